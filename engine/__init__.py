@@ -1,0 +1,1 @@
+"""RiskDial's engine. It knows nothing of Streamlit."""

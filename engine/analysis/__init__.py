@@ -1,0 +1,1 @@
+"""Questions put to a model. Each is written once, for every study."""

@@ -1,0 +1,1 @@
+"""Numbers in, Altair chart out. Pages and reports share these."""

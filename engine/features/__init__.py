@@ -1,0 +1,1 @@
+"""Stages that turn indicators in real units into a network's inputs."""

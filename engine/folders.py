@@ -1,0 +1,26 @@
+"""Where RiskDial reads and writes."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "data"
+
+
+def cache_folder() -> Path:
+    """For what can be made again."""
+    return _private(platformdirs.user_cache_path("riskdial"))
+
+
+def workspace_folder() -> Path:
+    """For what users saved, which a system's cache cleaner must not take."""
+    return _private(platformdirs.user_data_path("riskdial"))
+
+
+def _private(when_installed: Path) -> Path:
+    in_checkout = (ROOT / "pyproject.toml").exists()
+    folder = Path(os.environ.get("RISKDIAL_HOME") or (ROOT / "cache" if in_checkout else when_installed))
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,106 @@
+"""What an optimizer minimises."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from ..networks.base import Box, Network, Tensor, backend
+from ..records import Floats
+
+Loss = Literal["absolute", "squared", "logistic"]
+
+_TILE = 6_000  # particles times rows in one pass: more falls out of the processor's cache
+_JACOBIAN_TILE = 4_096
+
+
+class Problem(Protocol):
+    @property
+    def box(self) -> Box: ...
+
+    def errors(self, population: Floats) -> Floats:
+        """The error of each row of `population`, as one batched computation."""
+
+    def gradients(self, population: Floats) -> tuple[Floats, Floats]:
+        """The errors and their gradients."""
+
+    def normal_equations(self, weights: Floats) -> tuple[Floats, Floats]:
+        """JᵀJ and Jᵀr of the residuals r at one point, as means over the residuals."""
+
+
+def row_losses(outputs: Tensor, targets: Tensor, loss: Loss) -> Tensor:
+    if loss == "logistic":
+        arrays = backend(outputs)
+        return arrays.logaddexp(arrays.zeros_like(outputs), outputs) - targets * outputs
+    misses = outputs - targets
+    return abs(misses) if loss == "absolute" else misses * misses
+
+
+def load_torch() -> Any:
+    """With one thread, a seed gives the same weights in any process."""
+    import torch
+
+    torch.set_num_threads(1)
+    return torch
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A network's mean loss on some rows. `targets` is (rows,) or (rows, outputs)."""
+
+    network: Network
+    inputs: Floats
+    targets: Floats
+    loss: Loss
+    box: Box
+
+    @cached_property
+    def _arranged(self) -> tuple[Floats, Floats]:
+        targets = np.ascontiguousarray(self.targets.reshape(len(self.inputs), -1).T, np.float32)
+        return self.network.arrange(self.inputs.astype(np.float32)), targets
+
+    @cached_property
+    def _tilings(self) -> dict[int, list[tuple[Floats, Floats]]]:
+        return {}
+
+    def _tiles(self, rows: int) -> list[tuple[Floats, Floats]]:
+        rows = 1 << max(5, rows.bit_length() - 1)  # nearby population sizes share one copy
+        if rows not in self._tilings:
+            inputs, targets = self._arranged
+            self._tilings[rows] = [
+                (inputs[..., start : start + rows].copy(), targets[:, start : start + rows].copy())
+                for start in range(0, len(self.inputs), rows)
+            ]
+        return self._tilings[rows]
+
+    def errors(self, population: Floats) -> Floats:
+        weights = population.astype(np.float32, copy=False)
+        total = np.zeros(len(weights))
+        for inputs, targets in self._tiles(_TILE // len(weights)):
+            total += row_losses(self.network.forward(weights, inputs), targets, self.loss).sum((1, 2))
+        return total / self.targets.size
+
+    def gradients(self, population: Floats) -> tuple[Floats, Floats]:
+        torch = load_torch()
+        weights = torch.tensor(population, dtype=torch.float32, requires_grad=True)
+        total = np.zeros(len(population))
+        for inputs, targets in self._tiles(4 * _TILE // len(population)):
+            outputs = self.network.forward(weights, torch.from_numpy(inputs))
+            losses = row_losses(outputs, torch.from_numpy(targets), self.loss).sum((1, 2))
+            losses.sum().backward()
+            total += losses.detach().numpy()
+        return total / self.targets.size, weights.grad.numpy() / self.targets.size
+
+    def normal_equations(self, weights: Floats) -> tuple[Floats, Floats]:
+        torch = load_torch()
+        curvature, slope = np.zeros((len(weights), len(weights))), np.zeros(len(weights))
+        for inputs, targets in self._tiles(_JACOBIAN_TILE):
+            # Each row gets its own copy of the weights, so one backward pass per output yields the Jacobian.
+            copies = torch.tensor(weights, dtype=torch.float32).repeat(targets.shape[1], 1).requires_grad_()
+            outputs = self.network.forward(copies, torch.from_numpy(inputs).movedim(-1, 0)[..., None])[..., 0].T
+            for output, wanted in zip(outputs, torch.from_numpy(targets), strict=True):
+                (jacobian,) = torch.autograd.grad(output.sum(), copies, retain_graph=True)
+                curvature += (jacobian.T @ jacobian).numpy()
+                slope += (jacobian.T @ (output.detach() - wanted)).numpy()
+        return curvature / self.targets.size, slope / self.targets.size

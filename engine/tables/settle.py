@@ -1,0 +1,83 @@
+"""Check that a table can be learned from, and fill in what its spec left open."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..i18n import Text, msg
+from ..records import Floats
+from .dataset import Dataset
+from .encode import encode, outcomes
+from .spec import Indicator, Target
+from .stops import MOST_STOPS, round_step, significant
+
+FEWEST_ROWS = 8
+
+
+def settle(dataset: Dataset) -> Dataset:
+    """The same rows, with a spec in which every dial has its range or levels and the target has its kind."""
+    frame, spec, notes = dataset.frame, dataset.spec, list(dataset.notes)
+    spec = spec.but(indicators=tuple(_with_levels(indicator, frame) for indicator in spec.indicators))
+    values = encode(spec, frame).values
+    known = np.ones(len(frame), bool)
+    if spec.target.column:
+        actual = outcomes(spec, frame)
+        known = ~np.isnan(actual)
+        spec = spec.but(target=_with_kind(spec.target, actual[known]))
+    kept = []
+    for indicator, column in zip(spec.indicators, values.T, strict=True):
+        taught = column[known & ~np.isnan(column)]
+        if taught.size and taught.min() < taught.max():
+            kept.append(_with_range(indicator, column[~np.isnan(column)]))
+        else:
+            notes.append(msg("{name} never varies, so it was set aside.", name=indicator.name))
+    if not kept:
+        raise InputError("No indicator varies from row to row, so there is nothing to learn from.")
+    return replace(dataset, spec=spec.but(indicators=tuple(kept)), notes=tuple(notes))
+
+
+def _with_levels(indicator: Indicator, frame: pd.DataFrame) -> Indicator:
+    if indicator.kind not in ("category", "rating") or indicator.levels or indicator.column not in frame:
+        return indicator
+    return indicator.but(
+        levels=tuple(Text(en=word) for word in sorted(frame[indicator.column].dropna().astype(str).unique()))
+    )
+
+
+def _with_kind(target: Target, actual: Floats) -> Target:
+    if len(actual) < FEWEST_ROWS:
+        raise InputError(
+            "Training needs at least {needed} rows with an outcome; this table has {count}.",
+            needed=FEWEST_ROWS,
+            count=len(actual),
+        )
+    if actual.min() == actual.max():
+        raise InputError("“{column}” is the same in every row, so there is nothing to learn.", column=target.column)
+    is_share = actual.min() >= 0 and actual.max() <= 1
+    kind = target.kind or ("probability" if np.isin(actual, (0, 1)).all() else "risk" if is_share else "amount")
+    return target.but(kind=kind)
+
+
+def _with_range(indicator: Indicator, column: Floats) -> Indicator:
+    if indicator.kind != "number" or (indicator.low is not None and indicator.high is not None):
+        return indicator
+    least, first, median, last, most = np.quantile(column, [0, 0.02, 0.5, 0.98, 1])
+    whole = bool((column == np.round(column)).all())
+    by_ratio = indicator.log_dial or bool(least >= 0 and median > 0 and last > 12 * median)
+    if by_ratio:
+        low, high = significant(least * 0.95, 2), significant(most * 1.05, 2)
+        low, high, step = (math.floor(low), math.ceil(high), 1.0) if whole else (low, high, None)
+    else:
+        if first < last:  # a few wild values must not squeeze the rest of the dial
+            least, most = max(least, first - (last - first) / 2), min(most, last + (last - first) / 2)
+        step = max(round_step((most - least) / MOST_STOPS), float(whole))
+        low, high = significant(math.floor(least / step) * step, 12), significant(math.ceil(most / step) * step, 12)
+    return indicator.but(
+        low=low if indicator.low is None else indicator.low,
+        high=high if indicator.high is None else indicator.high,
+        step=indicator.step or step,
+        log_dial=by_ratio,
+    )
