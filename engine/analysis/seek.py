@@ -1,0 +1,91 @@
+"""Goal seek: the least costly changes that take a case to a grade or a score."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..model import Model
+from ..records import Floats, Ints, Record
+from .attribution import Reason, contributions, reasons
+from .goal import Goal, Limits
+from .moves import Moves
+from .seek_search import Search
+
+MOST_PLANS = 3
+
+
+class Plan(Record):
+    goal: Goal
+    start: tuple[float, ...]  # the values that it sets out from
+    changes: dict[str, float]  # by column; each is a value at which the dial rests
+    score: float
+    cost: float  # in standard deviations of the training rows, weighted by effort
+    reaches: bool  # False for the best attempt at a goal that is out of reach
+    unusual: bool  # it leads outside the training rows, where the score is less sure
+
+    def values(self, model: Model) -> Floats:
+        return np.array([self.changes.get(*pair) for pair in zip(model.spec.columns, self.start, strict=True)])
+
+    def steps(self, model: Model) -> list[Reason]:
+        """Each change in words, with its share of the plan's effect, largest first."""
+        return reasons(model, np.array(self.start), self.values(model))
+
+
+@dataclass(frozen=True)
+class Answer:
+    plans: tuple[Plan, ...]  # cheapest first; for a goal out of reach, only the best attempt
+
+    @property
+    def best(self) -> Plan:
+        return self.plans[0]
+
+    @property
+    def reachable(self) -> bool:
+        return self.best.reaches
+
+
+def seek(model: Model, start: Floats, goal: Goal, limits: Limits | None = None, count: int = MOST_PLANS) -> Answer:
+    """Up to `count` plans. Each later one does without the indicator that did the most in each earlier one."""
+    moves, score = Moves.allowed(model, start, limits or {}), model.predict(start)
+    too_low, too_high = goal.misses(model, score)
+    search = Search(model, moves, goal, 1 if too_low[0] > too_high[0] else -1)
+    stay = np.zeros(len(moves.levers), int)
+    if goal.met(model, score)[0] or not len(stay):
+        return Answer((_plan(search, stay),))
+    first_look = search.sweep(stay, np.isfinite(moves.costs))
+    furthest = search.furthest(first_look)
+    plans = list(_different_plans(search, first_look, furthest, count))
+    plans = plans or [_plan(search, search.nearest_miss(first_look, furthest[0]))]
+    return Answer(tuple(sorted(plans, key=lambda plan: plan.cost)))
+
+
+def _different_plans(search: Search, first_look: Floats, furthest: tuple[Ints, float], count: int) -> Iterator[Plan]:
+    for number in range(1, count + 1):
+        choice = search.cheapest(first_look, *furthest) if search.far_enough(np.array([furthest[1]]))[0] else None
+        if choice is None or not (plan := _plan(search, choice)).reaches:
+            return
+        yield plan
+        if number == count or len(choice) == 1:
+            return
+        moves = search.moves
+        shares = search.sign * contributions(search.model, moves.start, plan.values(search.model))[moves.levers]
+        kept = np.delete(np.arange(len(choice)), shares.argmax())
+        search, first_look = replace(search, moves=moves.only(kept)), first_look[kept]
+        furthest = search.furthest(first_look)
+
+
+def _plan(search: Search, choice: Ints) -> Plan:
+    model, start = search.model, search.moves.start
+    values = search.moves.rows(choice[None])[0]
+    score, changed = model.predict(values), values != start
+    was_odd, is_odd = model.profile.odd_combination(np.stack([start, values]))
+    return Plan(
+        goal=search.goal,
+        start=tuple(start),
+        changes={model.spec.indicators[position].column: values[position] for position in np.flatnonzero(changed)},
+        score=score[0],
+        cost=search.costs(choice[None])[0],
+        reaches=bool(search.goal.met(model, score)[0]),
+        unusual=bool((model.profile.outside(values) & changed).any() or is_odd > was_odd),
+    )

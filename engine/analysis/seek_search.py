@@ -1,0 +1,193 @@
+"""The search behind goal seek.
+
+Each round scores every single move from where it stands, and takes their effects to add up. That gives a short list
+of cheap combinations, which the model itself then scores. Only a choice that the model has passed is ever returned.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model import Model
+from ..records import Flags, Floats, Ints
+from .goal import Goal
+from .moves import UNFAMILIAR, Moves
+
+_TRY_ALL_UP_TO = 4_096  # choices
+_ROUNDS = 6
+_PRICES = 32
+_SHORT_LIST = 96
+_RANDOM_CHOICES, _RESTARTS = 512, 3
+_MOST_LEVERS = 24  # of the unused ones, those that stay in the search after its first look
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Progress is the networks' raw output, turned so that more is nearer the goal. Unlike a score it is never clipped."""
+
+    model: Model
+    moves: Moves
+    goal: Goal
+    sign: int  # 1 where the score must rise
+
+    def progress(self, rows: Floats) -> Floats:
+        return np.asarray(self.sign * self.model.predictor.members(rows).mean(0))
+
+    def scores(self, progress: Floats) -> Floats:
+        return self.model.predictor.link.score(self.sign * progress)
+
+    def far_enough(self, progress: Floats) -> Flags:
+        """The goal is met, or overshot."""
+        return self.goal.misses(self.model, self.scores(progress))[self.sign < 0] <= 0
+
+    def costs(self, choices: Ints) -> Floats:
+        """The moves' costs, and a surcharge for ending at a combination of values unlike the training rows."""
+        profile, moves = self.model.profile, self.moves
+        distances = profile.distance(np.vstack([moves.start, moves.rows(choices)]))
+        oddness = np.maximum(0, distances[1:] - max(distances[0], profile.distance_limit))
+        return np.asarray(moves.pick(moves.costs, choices).sum(1) + UNFAMILIAR * oddness)
+
+    def sweep(self, choice: Ints, wanted: Flags) -> Floats:
+        """The progress after each wanted single move from a choice, as (levers, options); -inf for the others."""
+        moves = self.moves
+        levers, options = np.nonzero(wanted)
+        rows = np.repeat(moves.rows(choice[None]).T, len(levers), axis=1)
+        rows[moves.levers[levers], np.arange(len(levers))] = moves.values[levers, options]
+        table = np.full(wanted.shape, -np.inf)
+        table[levers, options] = self.progress(rows.T)
+        return table
+
+    def every_choice(self) -> Ints | None:
+        counts = self.moves.counts
+        return np.indices(counts).reshape(len(counts), -1).T if math.prod(map(int, counts)) <= _TRY_ALL_UP_TO else None
+
+    def furthest(self, first_look: Floats) -> tuple[Ints, float]:
+        """A choice that goes far enough, or else the one that goes furthest."""
+        if (choices := self.every_choice()) is not None:
+            return self._best_of(choices)
+        best = self._climb(first_look.argmax(1))
+        if not self.far_enough(np.array([best[1]]))[0]:
+            # A score that is not monotone may have several summits.
+            counts = self.moves.counts
+            choices = np.random.default_rng(0).integers(counts, size=(_RANDOM_CHOICES, len(counts)))
+            leaders = choices[np.argsort(-self.progress(self.moves.rows(choices)))[:_RESTARTS]]
+            restarts = [0 * best[0], *leaders] if len(counts) <= 2 * _MOST_LEVERS else []
+            best = max([best, *map(self._climb, restarts)], key=lambda found: found[1])
+        return best
+
+    def _best_of(self, choices: Ints) -> tuple[Ints, float]:
+        progress = self.progress(self.moves.rows(choices))
+        return choices[progress.argmax()], float(progress.max())
+
+    def _climb(self, choice: Ints) -> tuple[Ints, float]:
+        choice, height = self._best_of(choice[None])
+        for _ in range(3 * _ROUNDS):
+            if self.far_enough(np.array([height]))[0]:
+                break
+            table = self.sweep(choice, np.isfinite(self.moves.costs))
+            # Take the best move, the best two, and so on: moves that help alone may clash together.
+            places = np.argsort(np.argsort(-table.max(1)))
+            higher, reached = self._best_of(
+                np.where(places <= np.arange(len(places))[:, None], table.argmax(1), choice)
+            )
+            if reached <= height + 1e-9 * abs(height - self.sign * self.model.predictor.offset):
+                break
+            choice, height = higher, reached
+        return choice, height
+
+    def cheapest(self, first_look: Floats, furthest: Ints, height: float) -> Ints | None:
+        """The least costly choice found that meets the goal, given one that goes far enough."""
+        if (choices := self.every_choice()) is not None:
+            return self._cheapest_of(choices)[0]
+        moves, needed = self.moves, self._needed(first_look[0, 0], height)
+        best, cost = self._cheapest_of(furthest[None])
+        here, table = np.zeros_like(furthest), first_look
+        visited = {here.tobytes()}
+        for _ in range(_ROUNDS):
+            choices = np.vstack([furthest, self._proposals(here, table, needed, furthest)])
+            found, found_cost = self._cheapest_of(choices)
+            if found_cost < cost:
+                best, cost = found, found_cost
+            here = choices[1] if best is None else best
+            if here.tobytes() in visited:
+                break
+            visited.add(here.tobytes())
+            wanted = (moves.costs < cost) & (self._promising(table) | (here > 0))[:, None]
+            wanted[:, 0] = wanted[np.arange(len(here)), here] = True
+            table = self.sweep(here, wanted)
+        return best
+
+    def nearest_miss(self, first_look: Floats, furthest: Ints) -> Ints:
+        """The choice found that misses the goal by least, with no move longer than it has to be."""
+        moves, choices = self.moves, self.every_choice()
+        if choices is None:
+            choices = np.vstack([furthest, self._at_each_price(first_look - first_look[:, :1])])
+        choice = choices[self._miss(self.progress(moves.rows(choices))).argmin()].copy()
+        for lever in range(len(choice)):
+            wanted = np.isfinite(moves.costs) & (np.arange(len(choice)) == lever)[:, None]
+            misses = self._miss(self.sweep(choice, wanted)[wanted])
+            choice[lever] = np.where(misses <= misses.min() * (1 + 1e-12), moves.costs[wanted], np.inf).argmin()
+        return choice
+
+    def _miss(self, progress: Floats) -> Floats:
+        return np.asarray(np.maximum(np.maximum(*self.goal.misses(self.model, self.scores(progress))), 0))
+
+    def _needed(self, low: float, high: float) -> float:
+        """The least progress that goes far enough."""
+        for _ in range(4):
+            grid = np.linspace(low, high, 256)
+            first = max(1, int(np.append(self.far_enough(grid[:-1]), True).argmax()))
+            low, high = grid[first - 1], grid[first]
+        return high
+
+    def _cheapest_of(self, choices: Ints) -> tuple[Ints | None, float]:
+        passed = choices[self.goal.met(self.model, self.scores(self.progress(self.moves.rows(choices))))]
+        if not len(passed):
+            return None, np.inf
+        costs = self.costs(passed)
+        return passed[costs.argmin()], float(costs.min())
+
+    def _promising(self, table: Floats) -> Flags:
+        returns = (np.maximum(table[:, 1:] - table[:, :1], 0) / self.moves.costs[:, 1:]).max(1)
+        return np.argsort(np.argsort(-returns)) < _MOST_LEVERS
+
+    def _proposals(self, here: Ints, table: Floats, needed: float, furthest: Ints) -> Ints:
+        """Choices that should just go far enough, cheapest first, then the rough ones that they were made from."""
+        moves = self.moves
+        gains = table - table[:, :1]
+        levers, options = np.nonzero(np.isfinite(gains) & ((gains > 0) | (np.arange(gains.shape[1]) == 0)))
+        gain, cost = gains[levers, options], moves.costs[levers, options]
+        rough = np.vstack([here, furthest, self._at_each_price(gains), *self._eased(here, gains)])
+        rough = np.array(list({choice.tobytes(): choice for choice in rough}.values()))
+        # Finish each rough choice by setting one lever anew.
+        own_gains, own_costs = moves.pick(gains, rough), moves.pick(moves.costs, rough)
+        lacking = (
+            needed - self.progress(moves.rows(rough))[:, None] + np.where(np.isfinite(own_gains), own_gains, np.inf)
+        )
+        others = own_costs.sum(1, keepdims=True) - own_costs
+        totals = np.where(gain >= lacking[:, levers], others[:, levers] + cost, np.inf).ravel()
+        listed = np.argpartition(totals, min(_SHORT_LIST, len(totals) - 1))[:_SHORT_LIST]
+        origin, move = np.divmod(listed[np.argsort(totals[listed])], len(levers))
+        finished = rough[origin]
+        finished[np.arange(len(move)), levers[move]] = options[move]
+        return np.vstack([finished, rough])
+
+    def _at_each_price(self, gains: Floats) -> Ints:
+        """For a range of exchange rates between progress and cost, the option of each lever that pays best."""
+        costs = self.moves.costs
+        top = (np.maximum(gains[:, 1:], 0) / costs[:, 1:]).max() or 1.0
+        prices = top * np.append(np.geomspace(1, 0.1, _PRICES - 8), np.geomspace(0.07, 1e-3, 8))
+        return np.asarray((gains - prices[:, None, None] * np.where(np.isfinite(costs), costs, 0)).argmax(2))
+
+    def _eased(self, here: Ints, gains: Floats) -> list[Ints]:
+        """Copies of a choice, each with one of its moves dropped, shortened or taken further."""
+        eased = []
+        for lever in np.flatnonzero(here)[np.argsort(self.moves.pick(gains, here)[here > 0])][:8]:
+            useful = np.flatnonzero(gains[lever] > 0)
+            near = useful[np.argsort(np.abs(useful - here[lever]))[1:5]]
+            options = np.concatenate([[0], near, useful[:: len(useful) // 6 + 1]])
+            copies = np.tile(here, (len(options), 1))
+            copies[:, lever] = options
+            eased.append(copies)
+        return eased

@@ -1,0 +1,72 @@
+"""From one score to another, a reason at a time."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..analysis.attribution import Reason
+from ..display import axis_title
+from ..i18n import t
+from ..model import Model
+from .effects import ROW_HEIGHT, effect_colours, row_axis, score_axis, score_format, shown_steps
+from .figure import Figure, layout, rows
+from .palette import INK, MUTED
+
+MOST_BARS = 9
+
+
+def waterfall(model: Model, reasons: Sequence[Reason], start: float, start_name: str, end_name: str) -> Figure:
+    """`start` is the score at the top. The smallest reasons share one bar."""
+    spec, shown = model.spec, list(reasons)
+    if len(shown) > MOST_BARS:
+        rest = shown[MOST_BARS - 1 :]
+        shown[MOST_BARS - 1 :] = [Reason(t("{count} others", count=len(rest)), "", sum(one.amount for one in rest))]
+    amounts = np.array([reason.amount for reason in shown])
+    levels = start + np.append(0, np.cumsum(amounts))
+    first, steps, last = shown_steps(spec, start, amounts)
+    before, after = np.r_[start, levels], np.r_[levels, levels[-1]]
+    names = [start_name, *(reason.name for reason in shown), end_name]
+    details = ["", *(reason.detail for reason in shown), ""]
+    raises, lowers = t("Raises the score"), t("Lowers the score")
+    frame = pd.DataFrame(
+        {
+            "row": [
+                f"{place:03}\n{name}\n{detail}" for place, (name, detail) in enumerate(zip(names, details, strict=True))
+            ],
+            "name": names,
+            "detail": details,
+            "before": before,
+            "after": after,
+            "right": np.maximum(before, after),
+            "effect": ["", *(raises if amount > 0 else lowers for amount in amounts), ""],
+            "text": [f"{first} · {model.grades.letter(start)}", *steps, f"{last} · {model.grades.letter(levels[-1])}"],
+        }
+    )
+    description = t(
+        "From {start} at {first} to {end} at {last}.", start=start_name, first=first, end=end_name, last=last
+    )
+    drawing = _layout(axis_title(spec), score_format(spec), spec.target.better, len(frame))
+    return Figure(drawing, {"steps": frame}, description)
+
+
+@layout
+def _layout(title: str, number_format: str, better: str, count: int) -> alt.LayerChart:
+    steps = rows("steps").encode(y=row_axis())
+    is_end = alt.datum.effect == ""
+    tooltip = [alt.Tooltip("name:N", title=t("Indicator")), alt.Tooltip("text:N", title=t("Effect"))]
+    links = (
+        steps.transform_window(next="lead(row)")
+        .transform_filter("datum.next")
+        .mark_rule(color=MUTED, strokeWidth=0.7)
+        .encode(x=score_axis("after", title, number_format), y2="next:N")
+    )
+    bars = (
+        steps.transform_filter(~is_end)
+        .mark_bar(size=16)
+        .encode(x="before:Q", x2="after:Q", color=effect_colours(better), tooltip=tooltip)
+    )
+    ends = steps.transform_filter(is_end).mark_point(filled=True, size=90, color=INK, opacity=1).encode(x="after:Q")
+    texts = steps.mark_text(align="left", dx=8, color=INK).encode(x="right:Q", text="text:N")
+    return alt.LayerChart(layer=[links, bars, ends, texts], height=ROW_HEIGHT * count)
