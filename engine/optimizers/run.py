@@ -38,9 +38,14 @@ class Run:
     best: Floats = field(default_factory=lambda: np.empty(0))
     error: float = np.inf
     curve: Curve = field(default_factory=list)
+    reserved: int = 0  # held back for a method that follows
+
+    @property
+    def left(self) -> int:
+        return self.budget - self.reserved - self.spent
 
     def affords(self, evaluations: int) -> bool:
-        return self.spent + evaluations <= self.budget
+        return evaluations <= self.left
 
     def require(self, evaluations: int) -> None:
         if not self.affords(evaluations):
