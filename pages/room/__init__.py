@@ -1,0 +1,1 @@
+"""The workshop: what the presenter sees, and what the guests see."""
