@@ -11,6 +11,11 @@ from .run import GRADIENT_COST, Method, Run
 _MAX_DAMPING = 1e8  # no step this short helps, so the run has converged
 
 
+def step_cost(size: int) -> int:
+    """The evaluations that one step is charged. Forming JᵀJ takes about one forward pass for every ten weights."""
+    return GRADIENT_COST + size // 10 + 1
+
+
 class LevenbergMarquardt(Method):
     kind: Literal["lm"] = "lm"
     damping: float = Field(0.01, gt=0, le=1e4)
@@ -21,15 +26,13 @@ class LevenbergMarquardt(Method):
         run.require(1)
         weights = run.best if run.best.size else box.sample(run.rng, 1)[0]
         error = run.record(weights[None], problem.errors(weights[None]))[0]
-        # Forming JᵀJ takes about one forward pass for every ten weights.
-        jacobian_cost = GRADIENT_COST + len(weights) // 10
         damping = self.damping
-        while run.affords(jacobian_cost + 1) and damping < _MAX_DAMPING:
+        while run.affords(step_cost(len(weights))) and damping < _MAX_DAMPING:
             curvature, slope = problem.normal_equations(weights)
             slope += self.decay * weights
             # A weight that presses against its limit stays there, so the others can take a full step.
             free = ~((weights <= box.low) & (slope > 0) | (weights >= box.high) & (slope < 0))
-            cost = jacobian_cost + 1
+            cost = step_cost(len(weights))
             while run.affords(cost) and damping < _MAX_DAMPING:
                 system = curvature[np.ix_(free, free)] + (damping + self.decay) * np.eye(free.sum())
                 trial = weights.copy()
