@@ -1,16 +1,22 @@
 """Yang and Xu's LeNet-style network: twice a 1x2 convolution and 1x2 max-pooling, then a hidden layer."""
 
 import math
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from ..records import Flags, Floats, Ints
-from .base import Activation, Network, Tensor, activate, backend, dense
+from .base import Activation, Layers, Network, Tensor, activate, backend, dense, larger
 
 FIRST_KERNELS, SECOND_KERNELS = 2, 4
+
+
+@cache
+def _taps(inputs: int, windows: int) -> Ints:
+    side, slot, tap, window = np.ogrid[:2, :3, :3, :windows]
+    return np.asarray((4 * window + 2 * slot + side + tap) % inputs)  # wrapping round, so that pooling drops no input
 
 
 class Cnn(Network):
@@ -24,36 +30,42 @@ class Cnn(Network):
         """Positions left after both poolings. Each sees 7 inputs, and the next starts 4 further on."""
         return max(1, math.ceil((self.inputs - 3) / 4))
 
+    @property
+    def width(self) -> int:
+        return 3 * FIRST_KERNELS * self.windows
+
     def layers(self) -> list[tuple[int, int]]:
         features = SECOND_KERNELS * self.windows
         return [(FIRST_KERNELS, 2), (SECOND_KERNELS, 2 * FIRST_KERNELS), (self.hidden, features), (1, self.hidden)]
 
-    @cached_property
-    def _taps(self) -> Ints:
-        side, slot, tap, window = np.ogrid[:2, :3, :2, : self.windows]
-        # Inputs wrap round as padding, so that pooling drops none of them.
-        return np.asarray((4 * window + 2 * slot + side + tap) % self.inputs)
+    def activations(self) -> tuple[Activation, ...]:
+        return self.activation, self.activation, self.activation, self.output
 
     def arrange(self, inputs: Floats) -> Floats:
         """As (pooling side, slot in the window, kernel tap, window, rows): both convolutions become matrix products."""
-        return np.ascontiguousarray(inputs.T)[self._taps]
+        arranged = np.ascontiguousarray(inputs.T)[_taps(self.inputs, self.windows)]
+        arranged[:, :, -1] = 1  # a third tap carries the bias
+        return arranged
 
-    def forward(self, weights: Tensor, arranged: Tensor) -> Tensor:
-        (first, first_bias), (second, second_bias), hidden, last = self.split(weights)
-        population, rows = len(weights), arranged.shape[-1]
-        sides = arranged.reshape(-1, 2, 3, 2, self.windows * rows)
-        left, right = sides[:, 0], sides[:, 1]
-        first = first[:, None]
-        slots = self._pool(first @ left, first @ right, first_bias[:, None]).reshape(population, 3 * FIRST_KERNELS, -1)
-        features = self._pool(second @ slots[:, :-FIRST_KERNELS], second @ slots[:, FIRST_KERNELS:], second_bias)
-        signal = dense(*hidden, features.reshape(population, -1, rows), self.activation)
-        return dense(*last, signal, self.output)
+    def fold(self, weights: Tensor) -> Layers:
+        (kernels, bias), *later = super().fold(weights)
+        return [(backend(weights).concatenate([kernels, bias], -1).swapaxes(0, 1).reshape(-1, 3), None), *later]
 
-    def _pool(self, left: Tensor, right: Tensor, bias: Tensor) -> Tensor:
+    def propagate(self, layers: Layers, arranged: Tensor) -> Tensor:
+        (first, _), (second, second_bias), hidden, last = layers
+        population, rows = len(second), arranged.shape[-1]
+        if arranged.ndim == 5:  # one product serves the whole population
+            sides = arranged.reshape(2, 3, 3, -1)
+        else:
+            first = first.reshape(FIRST_KERNELS, population, 1, 3)
+            sides = backend(arranged).moveaxis(arranged, 0, 2).reshape(2, 3, 1, population, 3, -1)
         # The activation rises, so pooling before it gives the same result for half the work.
-        pooled = backend(left).maximum(left, right)
-        pooled += bias
-        return activate(pooled, self.activation)
+        slots = activate(larger(first @ sides[0], first @ sides[1]), self.activation)
+        slots = slots.reshape(3 * FIRST_KERNELS, population, -1).swapaxes(0, 1)
+        features = larger(second @ slots[:, :-FIRST_KERNELS], second @ slots[:, FIRST_KERNELS:])
+        features += second_bias
+        features = activate(features, self.activation).reshape(population, -1, rows)
+        return dense(*last, dense(*hidden, features, self.activation), self.output)
 
     def _first_layer_signs(self, rising: Flags) -> Flags:
         return np.asarray(rising.any())  # all inputs share the kernels

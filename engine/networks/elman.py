@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from .base import Network, Tensor, activate, dense
+from .base import Activation, Layers, Network, Tensor, activate, dense
 
 _SETTLING_STEPS = 3
 
@@ -18,8 +18,11 @@ class Elman(Network):
     def layers(self) -> list[tuple[int, int]]:
         return [(self.hidden, self.inputs), (self.hidden, self.hidden), (1, self.hidden)]
 
-    def forward(self, weights: Tensor, arranged: Tensor) -> Tensor:
-        entry, context, last = self.split(weights)
+    def activations(self) -> tuple[Activation, ...]:
+        return "linear", "tanh", "linear"
+
+    def propagate(self, layers: Layers, arranged: Tensor) -> Tensor:
+        entry, context, last = layers
         drive = dense(*entry, arranged, "linear")
         state = activate(drive + context[1], "tanh")
         for _ in range(_SETTLING_STEPS - 1):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from .base import Activation, Network, Tensor, dense
+from .base import Activation, Layers, Network, Tensor, dense
 
 
 class Mlp(Network):
@@ -18,7 +18,10 @@ class Mlp(Network):
             return [(self.outputs, self.inputs)]
         return [(self.hidden, self.inputs), (self.outputs, self.hidden)]
 
-    def forward(self, weights: Tensor, arranged: Tensor) -> Tensor:
-        *hidden, last = self.split(weights)
+    def activations(self) -> tuple[Activation, ...]:
+        return (self.activation, self.output) if self.hidden else (self.output,)
+
+    def propagate(self, layers: Layers, arranged: Tensor) -> Tensor:
+        *hidden, last = layers
         signal = dense(*hidden[0], arranged, self.activation) if hidden else arranged
         return dense(*last, signal, self.output)

@@ -11,7 +11,8 @@ from ..records import Floats
 
 Loss = Literal["absolute", "squared", "logistic"]
 
-_TILE = 6_000  # particles times rows in one pass: more falls out of the processor's cache
+_TILE = 160_000  # numbers in a layer in one pass: more fall out of the processor's cache
+_GRADIENT_TILE = 16_384  # members times rows: larger, since each pass through autograd has a high fixed cost
 _JACOBIAN_TILE = 4_096
 
 
@@ -32,7 +33,9 @@ class Problem(Protocol):
 def row_losses(outputs: Tensor, targets: Tensor, loss: Loss) -> Tensor:
     if loss == "logistic":
         arrays = backend(outputs)
-        return arrays.logaddexp(arrays.zeros_like(outputs), outputs) - targets * outputs
+        if arrays is np:  # its logaddexp is not vectorised
+            return np.log1p(np.exp(-abs(outputs))) + np.maximum(outputs, 0) - targets * outputs
+        return arrays.nn.functional.softplus(outputs) - targets * outputs
     misses = outputs - targets
     return abs(misses) if loss == "absolute" else misses * misses
 
@@ -56,36 +59,34 @@ class Fit:
     box: Box
 
     @cached_property
-    def _arranged(self) -> tuple[Floats, Floats]:
-        targets = np.ascontiguousarray(self.targets.reshape(len(self.inputs), -1).T, np.float32)
-        return self.network.arrange(self.inputs.astype(np.float32)), targets
-
-    @cached_property
     def _tilings(self) -> dict[int, list[tuple[Floats, Floats]]]:
         return {}
 
     def _tiles(self, rows: int) -> list[tuple[Floats, Floats]]:
-        rows = 1 << max(5, rows.bit_length() - 1)  # nearby population sizes share one copy
+        rows = 1 << min(max(5, rows.bit_length() - 1), 13)  # nearby population sizes share one copy
         if rows not in self._tilings:
-            inputs, targets = self._arranged
+            targets = self.targets.reshape(len(self.inputs), -1).T
             self._tilings[rows] = [
-                (inputs[..., start : start + rows].copy(), targets[:, start : start + rows].copy())
+                (
+                    self.network.arrange(self.inputs[start : start + rows].astype(np.float32)),
+                    targets[:, start : start + rows].astype(np.float32, order="C"),
+                )
                 for start in range(0, len(self.inputs), rows)
             ]
         return self._tilings[rows]
 
     def errors(self, population: Floats) -> Floats:
-        weights = population.astype(np.float32, copy=False)
-        total = np.zeros(len(weights))
-        for inputs, targets in self._tiles(_TILE // len(weights)):
-            total += row_losses(self.network.forward(weights, inputs), targets, self.loss).sum((1, 2))
+        layers = self.network.fold(population.astype(np.float32, copy=False))
+        total = np.zeros(len(population))
+        for inputs, targets in self._tiles(_TILE // self.network.width // len(population)):
+            total += row_losses(self.network.outputs_of(layers, inputs), targets, self.loss).sum((1, 2))
         return total / self.targets.size
 
     def gradients(self, population: Floats) -> tuple[Floats, Floats]:
         torch = load_torch()
         weights = torch.tensor(population, dtype=torch.float32, requires_grad=True)
         total = np.zeros(len(population))
-        for inputs, targets in self._tiles(4 * _TILE // len(population)):
+        for inputs, targets in self._tiles(_GRADIENT_TILE // len(population)):
             outputs = self.network.forward(weights, torch.from_numpy(inputs))
             losses = row_losses(outputs, torch.from_numpy(targets), self.loss).sum((1, 2))
             losses.sum().backward()
