@@ -102,6 +102,12 @@ class Fit:
             outputs = self.network.forward(copies, torch.from_numpy(inputs).movedim(-1, 0)[..., None])[..., 0].T
             for output, wanted in zip(outputs, torch.from_numpy(targets), strict=True):
                 (jacobian,) = torch.autograd.grad(output.sum(), copies, retain_graph=True)
-                curvature += (jacobian.T @ jacobian).numpy()
-                slope += (jacobian.T @ (output.detach() - wanted)).numpy()
+                fitted = output.detach()
+                if self.loss == "logistic":  # Gauss-Newton's form, halved so that the slope is half the gradient
+                    fitted = fitted.sigmoid()
+                    curvature += (jacobian.T * (fitted * (1 - fitted) / 2) @ jacobian).numpy()
+                    slope += (jacobian.T @ (fitted - wanted)).numpy() / 2
+                else:
+                    curvature += (jacobian.T @ jacobian).numpy()
+                    slope += (jacobian.T @ (fitted - wanted)).numpy()
         return curvature / self.targets.size, slope / self.targets.size
