@@ -11,7 +11,7 @@ from ..scenario_file import tidy_name
 from ..workspace_limits import LOCAL
 from .store import DATABASE, changing, fact, facts, set_facts
 
-HOST_VARIABLE = "RISKDIAL_WORKSHOP_HOST"  # set by `riskdial workshop` to the address that it listens on
+MODE_VARIABLE = "RISKDIAL_WORKSHOP"  # `riskdial workshop` sets it to "network" or "rehearsal"
 MOST_GUESTS = 200
 _QUIET_SECONDS = 10
 _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
@@ -47,7 +47,7 @@ class Guest:
 
 
 def in_workshop_mode() -> bool:
-    return HOST_VARIABLE in os.environ
+    return bool(os.environ.get(MODE_VARIABLE))
 
 
 def current_key() -> str:
@@ -69,7 +69,7 @@ def open_room(_: Presenter) -> str:
 def close_room(_: Presenter) -> None:
     """The link stops working for good, and the shared model is dropped. Votes and the wall stay."""
     with changing("door", "guests", "stage") as db:
-        db.execute("DELETE FROM facts WHERE name != 'address'")
+        db.execute("DELETE FROM facts WHERE name IN ('key', 'stage', 'model')")
         db.execute("DELETE FROM guests")
     _last_heard.clear()
 

@@ -15,13 +15,14 @@ from starlette.websockets import WebSocketClose
 
 from engine.i18n import Text, msg
 from engine.workshop import door
+from engine.workshop.link import JOIN_PATH
 from engine.workshop.store import stamps
 from engine.workspace_limits import LOCAL, allowance
 
 from . import visitor
 
 OWNER_COOKIE, ROOM_COOKIE = "riskdial_visitor", "riskdial_room"
-JOIN_PATH, PULSE_PATH = "/join/", "/_room/pulse"
+PULSE_PATH = "/_room/pulse"
 
 _LOOPBACK = {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
 _OWN_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE)
@@ -57,8 +58,7 @@ class Gate:
             return await self.app(scope, receive, send)
         visit = HTTPConnection(scope)
         token = visit.cookies.get(OWNER_COOKIE, "")
-        is_new = not _TOKEN.fullmatch(token)
-        token = secrets.token_urlsafe(32) if is_new else token
+        token = token if _TOKEN.fullmatch(token) else secrets.token_urlsafe(32)
         # Only a hash is stored, so that a copy of the workspace opens nobody's tables.
         owner = LOCAL if is_direct(visit) else hashlib.sha256(token.encode()).hexdigest()[:32]
         key = "" if owner == LOCAL else re.sub(r"[^\w-]", "", visit.cookies.get(ROOM_COOKIE, ""), flags=re.ASCII)
@@ -70,8 +70,11 @@ class Gate:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers["x-frame-options"] = "SAMEORIGIN"
-                is_page = headers.get("content-type", "").startswith("text/html")
-                if owner != LOCAL and message["status"] < 400 and (is_new or is_page):
+                # Pages renew the cookie. Files go without, since a shared cache might hand theirs to someone else.
+                is_page = "text/html" in headers.get("content-type", "") or "text/html" in visit.headers.get(
+                    "accept", ""
+                )
+                if owner != LOCAL and is_page and message["status"] < 400:
                     headers.append("set-cookie", _cookie(visit, OWNER_COOKIE, token))
             await send(message)
 
