@@ -76,6 +76,12 @@ class Goal(Record):
         return t("{goal}, with the whole 90% interval", goal=words) if self.whole_interval else words
 
 
+def next_goal(model: Model, score: float) -> Goal | None:
+    """The next better grade, if there is one."""
+    grade = int(model.grades.of(score))
+    return Goal.of(model, LETTERS[grade - 1]) if grade and model.spec.target.better != "neither" else None
+
+
 class Limit(Record):
     """What a plan may do to one indicator. It may always leave it as it is. None means as the spec says."""
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..display import score_text, with_unit
+from ..i18n import t
 from ..model import Model
 from ..records import Floats, Ints, Record
 from .attribution import Reason, contributions, reasons
@@ -31,6 +33,17 @@ class Plan(Record):
         """Each change in words, with its share of the plan's effect, largest first."""
         return reasons(model, np.array(self.start), self.values(model))
 
+    def title(self, number: int) -> str:
+        return t("Plan {number}", number=number) if self.reaches else t("Best attempt")
+
+    def outcome(self, model: Model) -> str:
+        return t("{score}, effort {cost}", score=graded(model, self.score), cost=f"{self.cost:.1f}")
+
+
+def graded(model: Model, score: float) -> str:
+    shown = with_unit(score_text(model.spec, score), str(model.spec.target.unit))
+    return t("grade {grade} at {score}", grade=model.grades.letter(score), score=shown)
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -43,6 +56,16 @@ class Answer:
     @property
     def reachable(self) -> bool:
         return self.best.reaches
+
+    def verdict(self, model: Model) -> str:
+        goal, best = self.best.goal.text(model.spec), graded(model, self.best.score)
+        if not self.reachable:
+            return t(
+                "No change within the limits reaches the goal ({goal}). The nearest is {best}.", goal=goal, best=best
+            )
+        if not self.best.changes:
+            return t("The goal ({goal}) is already met: {best}.", goal=goal, best=best)
+        return t("The goal ({goal}) is within reach.", goal=goal)
 
 
 def seek(model: Model, start: Floats, goal: Goal, limits: Limits | None = None, count: int = MOST_PLANS) -> Answer:

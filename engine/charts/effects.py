@@ -1,30 +1,39 @@
 """What the charts of effects on a score have in common."""
 
+import json
 import math
+from collections.abc import Sequence
+from itertools import zip_longest
 
 import altair as alt
 import numpy as np
 
 from ..display import score_digits
+from ..grades import LETTERS
 from ..i18n import t
+from ..model import Model
 from ..records import Floats
 from ..tables.spec import Spec
-from .palette import BETTER, SERIES, WORSE
-
-ROW_HEIGHT = 30
+from .palette import BETTER, SERIES, WORSE, grade_scale
 
 
 def score_format(spec: Spec) -> str:
     return "~%" if spec.target.kind == "probability" else ",~f"
 
 
-def score_axis(field: str, title: str, number_format: str) -> alt.X:
+def score_axis(field: str, title: str, number_format: str, room: int = 14) -> alt.X:
     axis = alt.Axis(format=number_format, tickCount=5, grid=True, labelOverlap=True)
-    return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(zero=False, nice=False, padding=14))
+    return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(zero=False, nice=False, padding=room))
+
+
+def row_keys(names: Sequence[object], details: Sequence[str] = ()) -> list[str]:
+    """Three lines for each row: its place, which also tells equal names apart, its name and a detail."""
+    rows = enumerate(zip_longest(names, details, fillvalue=""))
+    return ["\n".join(" ".join(str(line).split()) for line in (f"{place:03}", *lines)) for place, lines in rows]
 
 
 def row_axis() -> alt.Y:
-    """For a field “row” of three lines: its place, which also tells equal names apart, its name and a detail."""
+    """For a field “row” that holds `row_keys`."""
     lines = "split(datum.value, '\\n')"
     label = f"{lines}[2] ? slice({lines}, 1, 3) : {lines}[1]"
     shift = alt.ExprRef(f"{lines}[2] ? -6 : 0")
@@ -36,6 +45,17 @@ def effect_colours(better: str) -> alt.Color:
     colours = {"low": [WORSE, BETTER], "high": [BETTER, WORSE], "neither": list(SERIES[1::-1])}[better]
     scale = alt.Scale(domain=[t("Raises the score"), t("Lowers the score")], range=colours)
     return alt.Color("effect:N", scale=scale, legend=alt.Legend(title=None, orient="top"))
+
+
+def grade_legend(model: Model) -> tuple[str, ...]:
+    return tuple(f"{letter} {grade.name}" for letter, grade in zip(LETTERS, model.grades.names, strict=True))
+
+
+def grade_colours(legend: tuple[str, ...]) -> alt.Color:
+    label = f"{json.dumps(legend)}[indexof('{LETTERS}', datum.value)]"
+    columns = alt.ExprRef("width < 420 ? 2 : 5")
+    key = alt.Legend(title=None, orient="top", labelExpr=label, columns=columns, symbolType="square")
+    return alt.Color("grade:N", scale=grade_scale(), legend=key)
 
 
 def shown_steps(spec: Spec, start: float, amounts: Floats) -> tuple[str, list[str], str]:

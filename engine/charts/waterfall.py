@@ -10,7 +10,7 @@ from ..analysis.attribution import Reason
 from ..display import axis_title
 from ..i18n import t
 from ..model import Model
-from .effects import ROW_HEIGHT, effect_colours, row_axis, score_axis, score_format, shown_steps
+from .effects import effect_colours, row_axis, row_keys, score_axis, score_format, shown_steps
 from .figure import Figure, layout, rows
 from .palette import INK, MUTED
 
@@ -32,11 +32,8 @@ def waterfall(model: Model, reasons: Sequence[Reason], start: float, start_name:
     raises, lowers = t("Raises the score"), t("Lowers the score")
     frame = pd.DataFrame(
         {
-            "row": [
-                f"{place:03}\n{name}\n{detail}" for place, (name, detail) in enumerate(zip(names, details, strict=True))
-            ],
+            "row": row_keys(names, details),
             "name": names,
-            "detail": details,
             "before": before,
             "after": after,
             "right": np.maximum(before, after),
@@ -47,12 +44,12 @@ def waterfall(model: Model, reasons: Sequence[Reason], start: float, start_name:
     description = t(
         "From {start} at {first} to {end} at {last}.", start=start_name, first=first, end=end_name, last=last
     )
-    drawing = _layout(axis_title(spec), score_format(spec), spec.target.better, len(frame))
+    drawing = _layout(axis_title(spec), score_format(spec), spec.target.better)
     return Figure(drawing, {"steps": frame}, description)
 
 
 @layout
-def _layout(title: str, number_format: str, better: str, count: int) -> alt.LayerChart:
+def _layout(title: str, number_format: str, better: str) -> alt.LayerChart:
     steps = rows("steps").encode(y=row_axis())
     is_end = alt.datum.effect == ""
     tooltip = [alt.Tooltip("name:N", title=t("Indicator")), alt.Tooltip("text:N", title=t("Effect"))]
@@ -69,4 +66,4 @@ def _layout(title: str, number_format: str, better: str, count: int) -> alt.Laye
     )
     ends = steps.transform_filter(is_end).mark_point(filled=True, size=90, color=INK, opacity=1).encode(x="after:Q")
     texts = steps.mark_text(align="left", dx=8, color=INK).encode(x="right:Q", text="text:N")
-    return alt.LayerChart(layer=[links, bars, ends, texts], height=ROW_HEIGHT * count)
+    return alt.LayerChart(layer=[links, bars, ends, texts], height=alt.Step(30))

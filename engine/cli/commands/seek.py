@@ -1,0 +1,80 @@
+from argparse import ArgumentParser, Namespace
+from collections import defaultdict
+from typing import Any
+
+from ...analysis.answers import row_values, seek_row
+from ...analysis.goal import Goal, Limit, Limits
+from ...analysis.seek import seek
+from ...errors import InputError
+from ...i18n import t
+from ..case_options import add_case_options, open_case
+from ..output import print_json
+from ..table_options import names
+
+
+def describe() -> str:
+    return t("Find the least costly changes that take one row to a grade or a score.")
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_case_options(parser)
+    goal = parser.add_mutually_exclusive_group(required=True)
+    goal.add_argument("--grade", metavar="G", help=t("This grade, A to E, or a better one."))
+    goal.add_argument("--at-most", type=float, metavar="X")
+    goal.add_argument("--at-least", type=float, metavar="X")
+    parser.add_argument("--whole-interval", action="store_true", help=t("The whole 90% interval must meet the goal"))
+    for option, words in {
+        "--lock": t("Never change these indicators."),
+        "--unlock": t("Allow changes to these, although the spec says that they are fixed."),
+        "--only-up": t("These may only rise."),
+        "--only-down": t("These may only fall."),
+    }.items():
+        parser.add_argument(option, type=names, action="extend", default=[], metavar="A,B", help=words)
+    for option, form, words in (
+        ("--range", "A=LOW:HIGH", t("The values that a plan may give an indicator. Either end may be left out.")),
+        ("--effort", "A=X", t("How hard an indicator is to change, against 1 for the others.")),
+    ):
+        parser.add_argument(option, action="append", default=[], metavar=form, help=words)
+
+
+def run(args: Namespace) -> None:
+    model, frame = open_case(args)
+    goal, limits = Goal.of(model, args.grade, args.at_most, args.at_least, args.whole_interval), _limits(args)
+    if args.json:
+        print_json(seek_row(model, frame, args.row, goal, limits))
+        return
+    answer = seek(model, row_values(model, frame, args.row), goal, limits)
+    print(answer.verdict(model))
+    for number, plan in enumerate(answer.plans, 1):
+        if plan.changes:
+            print(f"\n{plan.title(number)} · {plan.outcome(model)}")
+            for step in plan.steps(model):
+                print(f"  {step.name}: {step.detail}")
+            if plan.unusual:
+                print("  " + t("Goes beyond the cases that the model has seen, so its score is less sure."))
+
+
+def _limits(args: Namespace) -> Limits:
+    fields: dict[str, dict[str, Any]] = defaultdict(dict)
+    for column in args.unlock:
+        fields[column]["locked"] = False
+    for way, columns in (("up", args.only_up), ("down", args.only_down)):
+        for column in columns:
+            fields[column]["way"] = way
+    for column in [*args.lock, *(column for column in args.only_up if column in args.only_down)]:
+        fields[column]["locked"] = True
+    for option, entries, example in (("--range", args.range, "A=2:8"), ("--effort", args.effort, "A=2.5")):
+        for entry in entries:
+            column, _, figures = entry.rpartition("=")
+            keys = ("low", "high") if option == "--range" else ("effort",)
+            try:
+                fields[column] |= {name: figure or None for name, figure in zip(keys, figures.split(":"), strict=True)}
+                Limit(**fields[column])
+            except ValueError as error:
+                raise InputError(
+                    "“{entry}” does not fit {option}. Write it like {example}.",
+                    entry=entry,
+                    option=option,
+                    example=example,
+                ) from error
+    return {column: Limit(**given) for column, given in fields.items()}
