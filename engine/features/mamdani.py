@@ -44,9 +44,9 @@ def memberships(sets: Sets, values: Floats) -> Floats:
 class RuleBase(Record):
     """`rules` has a row per term of batches, and in it a letter per term of the failure share, which is in percent."""
 
-    batches: Sets = Field(((0, 0, 1, 5), (1, 5, 8, 30), (8, 30, 50, 50)), min_length=3, max_length=3)
+    batches: Sets = Field(((0, 0, 0, 3), (0, 3, 5, 20), (5, 20, 50, 50)), min_length=3, max_length=3)
     share: Sets = Field(
-        ((0, 0, 0, 10), (0, 10, 12, 25), (12, 25, 28, 55), (28, 55, 58, 98), (58, 98, 100, 100)),
+        ((0, 0, 0, 12), (0, 12, 15, 35), (15, 35, 40, 65), (40, 65, 70, 100), (70, 100, 100, 100)),
         min_length=5,
         max_length=5,
     )
@@ -61,7 +61,7 @@ class RuleBase(Record):
         min_length=5,
         max_length=5,
     )
-    rules: tuple[RuleRow, RuleRow, RuleRow] = ("BBCCD", "ABCDE", "ABCDE")
+    rules: tuple[RuleRow, RuleRow, RuleRow] = ("BBBCD", "ABCDE", "ABCDE")
 
     @model_validator(mode="after")
     def _sets_fit_their_axes(self) -> Self:
