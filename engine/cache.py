@@ -99,7 +99,9 @@ class Cached(Generic[P, R]):
         arguments = {name: value for name, value in bound.arguments.items() if name != "progress"}
         name = self._function.__module__.rpartition("engine.")[2] + "." + self._function.__qualname__
         described = json.dumps([code_digest(), name, arguments], default=_describe)
-        table = next((value.table_digest for value in arguments.values() if isinstance(value, Dataset)), "none")
+        table = next(
+            (value.origin or value.table_digest for value in arguments.values() if isinstance(value, Dataset)), "none"
+        )
         return f"table-{table}", hashlib.sha256(described.encode()).hexdigest()[:32]
 
     def load(self, entry: tuple[str, str]) -> R | None:

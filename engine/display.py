@@ -2,7 +2,11 @@
 
 import math
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from .i18n import language, t
+from .records import Floats
 from .tables.spec import Indicator, Spec
 
 _LARGE = {"en": ((1e12, "T"), (1e9, "B"), (1e6, "M")), "zh": ((1e12, "万亿"), (1e8, "亿"), (1e6, ""))}
@@ -37,8 +41,28 @@ def with_unit(text: str, unit: str) -> str:
     return f"{text}{unit}" if not unit or unit.startswith(("%", "×")) else f"{text} {unit}"
 
 
+def shown_scores(spec: Spec, scores: ArrayLike) -> Floats:
+    """Rounded for display, but never across a cut: 0.3999 is shown as 0.399, since 0.400 has another grade."""
+    exact = np.asarray(scores, float)
+    unit = np.array(0.001)
+    if spec.target.kind == "amount":
+        size = np.floor(np.log10(np.abs(np.where(exact == 0, 1, exact))))
+        unit = 10 ** np.where(size >= 6, size + 1 - score_digits(spec), np.minimum(0, size + 1 - score_digits(spec)))
+    rounded = np.round(exact / unit) / (1 / unit)
+    crossed = np.searchsorted(spec.cuts or (), exact, "right") - np.searchsorted(spec.cuts or (), rounded, "right")
+    return np.asarray(rounded + np.sign(crossed) * unit)
+
+
+def shown_score(spec: Spec, score: float) -> float:
+    return float(shown_scores(spec, score))
+
+
 def score_text(spec: Spec, score: float) -> str:
     """A score without its unit."""
+    return _on_score_scale(spec, shown_score(spec, score))
+
+
+def _on_score_scale(spec: Spec, score: float) -> str:
     if spec.target.kind == "probability":
         return f"{score:.1%}"
     return f"{score:.3f}" if spec.target.kind == "risk" else number(score, score_digits(spec))
@@ -56,7 +80,7 @@ def gap_text(spec: Spec, gap: float) -> str:
     """The size of a difference between two scores, with its unit."""
     if spec.target.kind == "probability":
         return t("{size} points", size=f"{100 * abs(gap):.1f}")
-    return with_unit(score_text(spec, abs(gap)), str(spec.target.unit))
+    return with_unit(_on_score_scale(spec, abs(gap)), str(spec.target.unit))
 
 
 def axis_title(column: Indicator | Spec) -> str:

@@ -34,6 +34,12 @@ class Grades:
     def letter(self, score: float) -> str:
         return LETTERS[int(self.of(score))]
 
+    def confusion(self, outcomes: Floats, scores: Floats, is_yes_no: bool = False) -> Ints:
+        """Counts with a column per predicted grade, and a row per actual grade (or for no and yes)."""
+        counts = np.zeros((2 if is_yes_no else 5, 5), int)
+        np.add.at(counts, (outcomes.astype(int) if is_yes_no else self.of(outcomes), self.of(scores)), 1)
+        return counts
+
     def limits(self, grade: int) -> tuple[float, float]:
         """The scores that earn a grade: from the first, up to but not including the second."""
         edges = (-np.inf, *self.cuts, np.inf)

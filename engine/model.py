@@ -46,6 +46,12 @@ class Model(Record):
     def id(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and self.id == other.id
+
     @cached_property
     def grades(self) -> Grades:
         return Grades.from_spec(self.spec)
@@ -71,7 +77,7 @@ class Model(Record):
         scores = self.predict(encoded.values)
         low, high = self.interval(scores) if self.validation else (np.nan, np.nan)
         grades = np.array(list(LETTERS))[self.grades.of(scores)]
-        added = {"score": scores, "low": low, "high": high, "grade": grades, "note": self._row_notes(encoded)}
+        added = {"score": scores, "low": low, "high": high, "grade": grades, "note": self._row_notes(frame, encoded)}
         for name in added:
             spare = f"{name}_input"
             while spare in frame:
@@ -79,24 +85,34 @@ class Model(Record):
             frame = frame.rename(columns={name: spare})
         return frame.assign(**added)
 
-    def _row_notes(self, encoded: Encoded) -> list[str]:
+    def _row_notes(self, frame: pd.DataFrame, encoded: Encoded) -> list[str]:
         values = self.predictor.fill(encoded.values)
-        names = np.array([str(indicator.name) for indicator in self.spec.indicators], object)
         outside = self.profile.outside(values)
-        odd = self.profile.odd_combination(values) & ~outside.any(1)
-        remarks: list[tuple[Flags, str]] = [
+        by_cell = [
             (np.isnan(encoded.values) & ~encoded.unseen, t("Empty, filled with a typical value: {names}.", names="{}")),
             (encoded.unseen, t("Not seen in training, replaced by the most common: {names}.", names="{}")),
             (outside, t("Outside the training range: {names}.", names="{}")),
         ]
-        standing = [t("Trained on simulated data.")] if self.spec.source.simulated else []
-        standing += [] if self.validation else [t("Unvalidated: no outcomes were available.")]
-        notes = [" ".join(standing)] * len(values)
-        odd_remark = t("An unusual combination of values.")
-        for row in np.flatnonzero(odd | np.any([flags.any(1) for flags, _ in remarks], axis=0)):
-            found = [words.format(listing(names[flags[row]])) for flags, words in remarks if flags[row].any()]
-            notes[row] = " ".join(found + [odd_remark] * int(odd[row]) + standing)
-        return notes
+        everywhere = np.ones(len(values), bool)
+        by_row: list[tuple[Flags, str]] = [
+            (self.profile.odd_combination(values) & ~outside.any(1), t("An unusual combination of values.")),
+            *(self.lookup.remarks(frame) if self.lookup else ()),
+            (everywhere & self.spec.source.simulated, t("Trained on simulated data.")),
+            (everywhere & (self.validation is None), t("Unvalidated: no outcomes were available.")),
+        ]
+        names = np.array([str(indicator.name) for indicator in self.spec.indicators], object)
+
+        def note(row: int) -> str:
+            found = [words.format(listing(names[flags[row]])) for flags, words in by_cell if flags[row].any()]
+            return " ".join(found + [words for flags, words in by_row if flags[row]])
+
+        # Most rows share their remarks with many others, so each pattern is worded once.
+        patterns = np.packbits(np.column_stack([flags for flags, _ in (*by_cell, *by_row)]), axis=1)
+        worded: dict[bytes, str] = {}
+        for row, pattern in enumerate(keys := list(map(bytes, patterns))):
+            if pattern not in worded:
+                worded[pattern] = note(row)
+        return [worded[pattern] for pattern in keys]
 
     def save(self, path: str | Path) -> None:
         write_whole(path, self.model_dump_json().encode())

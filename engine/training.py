@@ -20,6 +20,7 @@ from .model import Model
 from .progress import SILENT, Progress
 from .records import Floats, Ints
 from .studies import study
+from .studies.expert import expert_model
 from .studies.study import Sample, Settings
 from .tables.dataset import Dataset
 from .tables.encode import encode, outcomes
@@ -34,6 +35,19 @@ def parse_settings(key: str, chosen: dict[str, Any]) -> Settings:
     return settings
 
 
+def changed_settings(key: str, settings: Settings, changes: dict[str, Any]) -> Settings:
+    """A name may be a path, such as "pso.w"."""
+    chosen = settings.model_dump()
+    for path, value in changes.items():
+        *parents, last = path.split(".")
+        place = chosen
+        for parent in parents:
+            if not isinstance(place := place.get(parent), dict):  # type: ignore[assignment]
+                raise InputError("There is no setting “{name}”.", name=path)
+        place[last] = value
+    return parse_settings(key, chosen)
+
+
 def prepare(key: str, dataset: Dataset, settings: Settings) -> Dataset:
     """The table as the study sees it: derived columns added, inputs chosen and the spec settled."""
     prepared = study(key).prepare(dataset, settings)
@@ -43,7 +57,7 @@ def prepare(key: str, dataset: Dataset, settings: Settings) -> Dataset:
         if not kept:
             raise InputError("Choose at least one indicator.")
         prepared = replace(prepared, spec=spec.but(indicators=tuple(spec.indicators[position] for position in kept)))
-    return settle(prepared)
+    return replace(settle(prepared), origin=dataset.origin or dataset.table_digest)
 
 
 class Lessons:
@@ -82,6 +96,8 @@ def fit_model(key: str, dataset: Dataset, settings: Settings, progress: Progress
     import sklearn.ensemble  # noqa: F401  (the thread limit reaches only libraries that are loaded)
 
     prepared = prepare(key, dataset, settings)
+    if not prepared.spec.target.column:
+        return expert_model(key, prepared, settings)
     lessons = Lessons(prepared)
     splits, scheme = held_out_splits(lessons.spec, lessons.frame, lessons.actual)
     first = 1 / (1 + len(splits))

@@ -23,13 +23,14 @@ from .errors import Cancelled, InputError
 from .files import write_whole
 from .i18n import Text
 from .progress import Curve, Progress, Update
+from .workspace_limits import LOCAL, allowance
 
 R = TypeVar("R")
 Slot = tuple[str, str]  # (owner, what it is for)
 
 _REPORT_SECONDS = 0.05
 _MOST_CURVE_POINTS = 200
-_KEPT_SLOTS = 2_000
+_KEPT_SLOTS = 500
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -110,6 +111,7 @@ class Workers:
             self._slots[slot] = jobs
         if len(self._slots) > _KEPT_SLOTS:
             dropped.update(self._slots.pop(next(iter(self._slots))))
+        self._served = {slot: ticket for slot, ticket in self._served.items() if slot in self._slots}
         for job in dropped.difference(*self._slots.values()):
             job.mailbox.unlink(missing_ok=True)
             if not job.started and not job.done():
@@ -125,19 +127,21 @@ class Workers:
                 for job in reversed(jobs)
                 if not (job.started or job.done())
             }
-            if not waiting:
-                self._served.clear()
-                return
             busy = Counter(self._running.values())
-            slot = min(waiting, key=lambda slot: (busy[slot[0]], self._served.get(slot, 0)))
+            # A guest runs one job at a time, and guests together leave a worker for the person at the machine.
+            guests_may_start = busy.total() - busy[LOCAL] < max(1, self.count - 1)
+            allowed = [slot for slot in waiting if slot[0] == LOCAL or (guests_may_start and not busy[slot[0]])]
+            if not allowed:
+                return
+            slot = min(allowed, key=lambda slot: (slot[0] != LOCAL, self._served.get(slot, 0)))
             job = waiting[slot]
             job.started, self._running[job], self._served[slot] = True, slot[0], next(self._tickets)
             job.mailbox.touch()
             try:
-                future = self._pool.submit(_work, job.task, job.args, job.mailbox)
+                future = self._pool.submit(_work, job.task, job.args, job.mailbox, allowance(slot[0]).job_seconds)
             except loky.BrokenProcessPool:  # the system ended a worker, most often for want of memory
                 self._pool = self._new_pool()
-                future = self._pool.submit(_work, job.task, job.args, job.mailbox)
+                future = self._pool.submit(_work, job.task, job.args, job.mailbox, allowance(slot[0]).job_seconds)
             future.add_done_callback(partial(self._finish, job))
 
     def _finish(self, job: Job[Any], future: Future[Any]) -> None:
@@ -182,8 +186,8 @@ def _load_libraries() -> None:
     import torch  # noqa: F401
 
 
-def _work(task: Cached[..., R], args: tuple[Any, ...], mailbox: Path) -> R:
-    reported = 0.0
+def _work(task: Cached[..., R], args: tuple[Any, ...], mailbox: Path, most_seconds: float) -> R:
+    started, reported = time.monotonic(), 0.0
     latest: Curve | None = None
 
     def report(share: float, stage: Text, curve: Curve | None) -> None:
@@ -194,6 +198,10 @@ def _work(task: Cached[..., R], args: tuple[Any, ...], mailbox: Path) -> R:
         if not mailbox.exists():
             raise Cancelled
         reported = time.monotonic()
+        if reported - started > most_seconds:
+            raise InputError(
+                "A guest's job may run for {count} seconds. Try fewer rows or smaller settings.", count=most_seconds
+            )
         thinned = latest[:: -(-len(latest) // _MOST_CURVE_POINTS)] if latest else None
         with contextlib.suppress(InputError):  # a missed report is no reason to stop
             write_whole(

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..display import number
-from ..grades import Grades
 from ..i18n import Text, t
 from ..predictor import Link
-from ..records import Array, Floats, Ints, Record
+from ..records import Array, Floats, Record
 
 BASELINES = ("constant", "linear", "boosting")
 FEW_ROWS = 30
@@ -87,17 +86,6 @@ class Validation(Record):
             "brier": t("Brier score"),
         }
         return names[self.measure]
-
-    def confusion(self, grades: Grades, key: str = "network") -> Ints:
-        """Counts with a column per predicted grade, and a row per actual grade (or for no and yes)."""
-        is_yes_no = self.measure == "brier"
-        counts = np.zeros((2 if is_yes_no else 5, 5), int)
-        np.add.at(
-            counts,
-            (self.actual.astype(int) if is_yes_no else grades.of(self.actual), grades.of(self.predicted[key])),
-            1,
-        )
-        return counts
 
     def verdict(self) -> str:
         """One sentence, from a paired comparison with the best baseline."""

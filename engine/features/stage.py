@@ -5,7 +5,7 @@ Every module in this package is imported when a model loads, so keep heavy impor
 
 import pandas as pd
 
-from ..records import Floats, Variant
+from ..records import Flags, Floats, Variant
 
 
 class Stage(Variant):
@@ -20,3 +20,7 @@ class Lookup(Variant):
 
     def extend(self, frame: pd.DataFrame) -> pd.DataFrame:
         raise NotImplementedError
+
+    def remarks(self, frame: pd.DataFrame) -> list[tuple[Flags, str]]:
+        """Sentences for the scored output, each with the rows that it is about."""
+        return []

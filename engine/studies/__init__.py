@@ -1,6 +1,7 @@
 """The recipes. A study is a spec in `data/KEY.toml` and a module here, named after the key, that defines `STUDY`."""
 
 import importlib
+from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
@@ -9,7 +10,8 @@ from .study import Study
 
 
 def study_keys() -> list[str]:
-    return sorted(path.stem for path in DATA.glob("*.toml"))
+    keys = sorted(path.stem for path in DATA.glob("*.toml"))
+    return [key for key in keys if Path(__file__).with_name(f"{key.replace('-', '_')}.py").exists()]
 
 
 def study(key: str) -> Study[Any]:
@@ -17,3 +19,7 @@ def study(key: str) -> Study[Any]:
         raise InputError("There is no study “{key}”. Choose from: {known}.", key=key, known=study_keys())
     found: Study[Any] = importlib.import_module(f"{__name__}.{key.replace('-', '_')}").STUDY
     return found
+
+
+def studies() -> list[Study[Any]]:
+    return sorted(map(study, study_keys()), key=lambda found: found.place)

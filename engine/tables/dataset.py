@@ -26,6 +26,7 @@ class Dataset:
     spec: Spec
     notes: tuple[Text, ...] = ()  # what was done to the table on its way here
     lookup: Lookup | None = None  # adds the same derived columns to new rows
+    origin: str = ""  # the digest of the table that this one was prepared from
 
     @cached_property
     def table_digest(self) -> str:

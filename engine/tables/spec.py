@@ -83,6 +83,7 @@ class Target(Column):
     column: str = ""
     kind: Literal["risk", "probability", "amount"] | None = None  # 0-1, yes/no, or any other number
     better: Literal["low", "high", "neither"] = "low"
+    event: str = ""  # in an outcome of two words, the one whose chance is scored
 
 
 class Group(Record):

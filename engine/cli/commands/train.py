@@ -5,7 +5,8 @@ from typing import Any
 
 from ...errors import InputError
 from ...i18n import t
-from ...training import parse_settings, train
+from ...studies import study
+from ...training import changed_settings, train
 from ..output import print_notes, terminal_progress
 from ..table_options import add_table_options, dataset_from
 
@@ -25,7 +26,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    settings = parse_settings(args.study, {"recipe": args.recipe, "seed": args.seed} | _nested(args.set))
+    changes = {"recipe": args.recipe, "seed": args.seed} | dict(map(_assigned, args.set))
+    settings = changed_settings(args.study, study(args.study).settings(), changes)
     model = train(args.study, dataset_from(args), settings, terminal_progress())
     model.save(args.out)
     print_notes(model.notes)
@@ -34,20 +36,10 @@ def run(args: Namespace) -> None:
     print(model.validation.verdict() if model.validation else t("Unvalidated: no outcomes were available."))
 
 
-def _nested(assignments: list[str]) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
-    for assignment in assignments:
-        name, equals, value = assignment.partition("=")
-        *parents, last = name.split(".")
-        place = settings
-        for parent in parents:
-            place = place.setdefault(parent, {})
-            if not isinstance(place, dict):
-                raise InputError("The setting {name} is given twice.", name=parent)
-        if not equals:
-            raise InputError("Write the setting “{text}” as NAME=VALUE.", text=assignment)
-        place[last] = value
-        if value.startswith(("[", "{")):
-            with contextlib.suppress(ValueError):  # validation names the setting
-                place[last] = json.loads(value)
-    return settings
+def _assigned(assignment: str) -> tuple[str, Any]:
+    name, equals, value = assignment.partition("=")
+    if not equals:
+        raise InputError("Write the setting “{text}” as NAME=VALUE.", text=assignment)
+    with contextlib.suppress(ValueError):  # anything but JSON is a word
+        return name, json.loads(value)
+    return name, value

@@ -1,0 +1,14 @@
+"""RiskDial: `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages.parts.gate import MIDDLEWARE
+
+
+def main() -> None:
+    from pages.parts import shell  # its components can register only once the server runs
+
+    shell.show()
+
+
+app = st.App(main, middleware=MIDDLEWARE)

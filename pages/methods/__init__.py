@@ -1,0 +1,1 @@
+"""Each study's own tabs, which show its method step by step."""

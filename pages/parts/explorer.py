@@ -1,0 +1,118 @@
+"""The page that every study shares: the case, its dials and its result, with the depth in lazy tabs."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+import streamlit as st
+
+from engine.errors import InputError
+from engine.i18n import t
+from engine.progress import Update
+
+from ..tabs import overview, trust
+from ..tabs.training import training_tab
+from .background import progress_bar, watch
+from .case_picker import case_picker
+from .dials import dial_panel
+from .loaded import Loaded
+from .tab import Tab
+from .view import View, view_of
+from .widgets import plain
+
+__all__ = ["Tab", "explore"]
+
+
+def _shared(*names: str) -> list[Tab]:
+    return [import_module(f"pages.tabs.{name}").TAB for name in names if find_spec(f"pages.tabs.{name}")]
+
+
+def explore(
+    key: str,
+    *,
+    tabs: Sequence[Tab] = (),
+    controls: Callable[[View], None] | None = None,
+    first: Tab | None = None,
+    opening_row: Callable[[Loaded], int] | None = None,
+) -> None:
+    """Draw a study's page.
+
+    `tabs` show the study's own method, in the order that the data passes through it. `controls` draws its settings in
+    the Training tab. `first` is a tab to open on, in place of the overview, and `opening_row` picks the case to open on.
+    """
+    view = view_of(key)
+    view.opening_row = opening_row or view.opening_row
+    view.read_url(arriving=st.session_state["arriving"])
+    view.catch_up()
+    _header(view)
+    if not view.ready:
+        return
+    opening = first if first and view.has_table else overview.TAB
+    method = [*tabs, training_tab(controls)] if view.has_table and view.model.validation else []
+    offered = [opening, *_shared("why", "reach", "stress", "scenarios"), *method, trust.TAB, *_shared("data")]
+    left, right = st.columns([5, 8], gap="medium")
+    with right:
+        boxes = st.tabs([str(tab.title) for tab in offered], key=f"tabs-{key}", on_change="rerun")
+    box, tab = next(((box, tab) for box, tab in zip(boxes, offered, strict=True) if box.open), (boxes[0], opening))
+    with left, st.container(key="dial-column"):
+        _dials(view, tab.live)
+    with box:
+        _open_tab(view, tab)
+
+
+def _header(view: View) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
+        st.title(
+            str(view.study.title), anchor=False, width="content", help=f"{view.study.question}\n\n{view.study.method}"
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if view.ready and view.job:
+                watch(view.job, _retraining)
+            elif view.ready:
+                _source_badges(view)
+        if view.ready:
+            case_picker(view)
+    with st.container(key="page-message"):
+        if view.problem:
+            st.warning(plain(view.problem))
+        if view.job and not view.ready:
+            st.caption(t("The model is being trained. This happens once; after that it comes from the cache."))
+            watch(view.job, progress_bar)
+
+
+def _retraining(update: Update) -> None:
+    st.badge(t("Retraining, {share}", share=f"{update.share:.0%}"), color="primary")
+
+
+def _source_badges(view: View) -> None:
+    source = view.spec.source
+    limits = plain(source.limits) or None
+    if source.simulated:
+        st.badge(t("Simulated data"), color="orange", help=limits)
+    else:
+        st.badge(plain(source.title or t("Your table")), color="gray", help=limits)
+    if not view.model.validation:
+        st.badge(t("Unvalidated"), color="orange", help=t("Unvalidated: no outcomes were available."))
+
+
+@st.fragment(key="dials")
+def _dials(view: View, tab_is_live: bool) -> None:
+    row, problem = view.row, view.problem
+
+    def redraw() -> None:
+        # Only what a move can change is drawn again; an undo may also change the case.
+        view.dirty = (view.row, view.problem) != (row, problem)
+        st.rerun("app" if view.dirty else ["dials", "tab"] if tab_is_live else ["dials"])
+
+    dial_panel(view, after_move=redraw)
+
+
+@st.fragment(key="tab")
+def _open_tab(view: View, tab: Tab) -> None:
+    if not view.dirty:
+        try:
+            tab.render(view)
+        except InputError as error:
+            st.error(plain(error))
+    if view.dirty:
+        st.rerun()
