@@ -1,53 +1,90 @@
 """The table that a command or an API call names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from ..errors import InputError
 from ..files import read_whole
+from ..progress import SILENT, Progress
+from .conform import conform, find_column
 from .dataset import Dataset, simulated
-from .propose import propose
-from .read import Table, read_table
+from .hints import Better
+from .limits import check_bytes
+from .propose import Choices, described, propose
+from .public import public_dataset
+from .read import Reading, Table, read_table, table_of
 from .spec import Spec, parse_spec
+from .weights import weighted
 
 Data = str | Path | pd.DataFrame
 
 
-def open_table(data: Data, spec: Spec | None = None) -> Table:
-    """`spec` says which columns are codes, where a model or a spec is at hand."""
-    return Table(data) if isinstance(data, pd.DataFrame) else read_table(read_whole(data), Path(data).name)
+def open_table(data: Data, spec: Spec | None = None, reading: Reading = Reading()) -> Table:  # noqa: B008
+    """With a `spec`, columns are found by name and typed as it expects."""
+    if isinstance(data, pd.DataFrame):
+        table = table_of(data)
+    else:
+        path = Path(data)
+        check_bytes(path.name, path.stat().st_size if path.is_file() else 0)
+        table = read_table(read_whole(path), path.name, reading)
+    return table if spec is None else conform(table, spec)
 
 
 def load_dataset(
     study: str,
     data: Data | None = None,
     *,
+    public: bool = False,
     spec: str | Path | Spec | None = None,
     target: str | None = None,
     inputs: Sequence[str] | None = None,
     increases: Sequence[str] = (),
     decreases: Sequence[str] = (),
     date: str | None = None,
+    group: str | None = None,
     history: Sequence[str] = (),
     host: Sequence[str] = (),
+    better: Better | None = None,
+    weights: Mapping[str, float] | None = None,
+    reading: Reading = Reading(),  # noqa: B008
+    progress: Progress = SILENT,
 ) -> Dataset:
-    """With no `data`, the study's simulated table. A history key joins its columns with +."""
-    if data is None:
-        return simulated(study)
-    table = open_table(data)
-    if spec is not None:
-        return Dataset(
-            table.frame, spec if isinstance(spec, Spec) else parse_spec(read_whole(spec), Path(spec).name), table.notes
-        )
-    if target is None:
-        raise InputError("Name the outcome column, or give a spec.")
-    dataset = propose(table, target, inputs, increases, decreases)
-    indicators = tuple(indicator.but(host=indicator.column in host) for indicator in dataset.spec.indicators)
-    histories = tuple(tuple(key.split("+")) for key in history)
-    return Dataset(
-        dataset.frame,
-        dataset.spec.but(indicators=indicators, time_column=date or "", histories=histories),
-        dataset.notes,
+    """With no `data`, the study's simulated or public table. A history key joins its columns with +.
+
+    `weights`, in place of a `target`, ask for a weighted score; an empty mapping weighs all indicators alike.
+    """
+    if public and data is not None:
+        raise InputError("Choose either the public table or your own.")
+    if weights is not None and target:
+        raise InputError("Give either an outcome to learn or weights, not both.")
+    choices = Choices(
+        target or "", inputs, increases, decreases, date, group, [key.split("+") for key in history], host, better
     )
+    if spec is not None and not isinstance(spec, Spec):
+        spec = parse_spec(read_whole(spec), Path(spec).name)
+    if data is None:
+        if spec is not None or weights is not None:
+            raise InputError("A spec or weights need a table of your own (--data).")
+        dataset = public_dataset(study, progress) if public else simulated(study)
+        return replace(dataset, spec=_adjusted(dataset, dataset.spec, choices))
+    if spec is None and not target and weights is None:
+        raise InputError("Name the outcome column (--target), or give a spec (--spec) or weights (--weights).")
+    table = open_table(data, spec, reading)
+    if spec is not None:
+        spec = _adjusted(table, spec, choices)
+        return described(table, weighted(spec, weights) if weights else spec)
+    if weights and inputs is None:
+        named = [find_column(name, table.columns) for name in weights]
+        choices = replace(choices, inputs=[*filter(None, named), *increases, *decreases] if all(named) else None)
+    dataset = propose(table, study, choices)
+    return replace(dataset, spec=weighted(dataset.spec, weights)) if weights else dataset
+
+
+def _adjusted(table: Table | Dataset, spec: Spec, choices: Choices) -> Spec:
+    choices = choices.among(table)
+    if choices.target and choices.target != spec.target.column:
+        raise InputError("This table's spec names its outcome already: “{column}”.", column=spec.target.column)
+    return choices.applied(spec)

@@ -9,17 +9,27 @@ import pandas as pd
 from ..errors import InputError
 from ..i18n import Text, msg
 from ..records import Floats
+from .cells import as_text, as_words, numbers_in
 from .dataset import Dataset
 from .encode import encode, outcomes
+from .limits import MOST_INDICATORS, MOST_LEVELS
 from .spec import Indicator, Target
 from .stops import MOST_STOPS, round_step, significant
+from .words import in_rating_order, spelling
 
 FEWEST_ROWS = 8
+FEWEST_OF_A_CLASS = 2
 
 
 def settle(dataset: Dataset) -> Dataset:
     """The same rows, with a spec in which every dial has its range or levels and the target has its kind."""
     frame, spec, notes = dataset.frame, dataset.spec, list(dataset.notes)
+    if len(spec.indicators) > MOST_INDICATORS:
+        raise InputError(
+            "A model may have {most} indicators, not {count}. Choose the inputs.",
+            most=MOST_INDICATORS,
+            count=len(spec.indicators),
+        )
     spec = spec.but(indicators=tuple(_with_levels(indicator, frame) for indicator in spec.indicators))
     values = encode(spec, frame).values
     known = np.ones(len(frame), bool)
@@ -32,6 +42,8 @@ def settle(dataset: Dataset) -> Dataset:
         taught = column[known & ~np.isnan(column)]
         if taught.size and taught.min() < taught.max():
             kept.append(_with_range(indicator, column[~np.isnan(column)]))
+        elif not taught.size:
+            notes.append(msg("{name} is empty, so it was set aside.", name=indicator.name))
         else:
             notes.append(msg("{name} never varies, so it was set aside.", name=indicator.name))
     if not kept:
@@ -42,9 +54,27 @@ def settle(dataset: Dataset) -> Dataset:
 def _with_levels(indicator: Indicator, frame: pd.DataFrame) -> Indicator:
     if indicator.kind not in ("category", "rating") or indicator.levels or indicator.column not in frame:
         return indicator
-    return indicator.but(
-        levels=tuple(Text(en=word) for word in sorted(frame[indicator.column].dropna().astype(str).unique()))
-    )
+    words = levels_in(frame[indicator.column])
+    if len(words) > MOST_LEVELS:
+        raise InputError(
+            "“{column}” has {count:,} different values, and a category may have {most}. Leave it out, or group its values.",
+            column=indicator.column,
+            count=len(words),
+            most=MOST_LEVELS,
+        )
+    if indicator.kind == "rating":
+        numbers = numbers_in(pd.Series(words, dtype="str"))
+        ordered = in_rating_order(words) if numbers.strays.any() else [words[n] for n in np.argsort(numbers.values)]
+        if ordered is None:
+            raise InputError("List the levels of the rating “{column}” from least to most.", column=indicator.column)
+        words = ordered
+    return indicator.but(levels=tuple(Text(en=word) for word in words))
+
+
+def levels_in(cells: pd.Series) -> list[str]:
+    """A column's different words, sorted, each in its most common spelling."""
+    counts = as_words(as_text(cells)).value_counts().sort_index().sort_values(kind="stable")
+    return sorted({spelling(word): str(word) for word in counts.index}.values())
 
 
 def _with_kind(target: Target, actual: Floats) -> Target:
@@ -58,6 +88,14 @@ def _with_kind(target: Target, actual: Floats) -> Target:
         raise InputError("“{column}” is the same in every row, so there is nothing to learn.", column=target.column)
     is_share = actual.min() >= 0 and actual.max() <= 1
     kind = target.kind or ("probability" if np.isin(actual, (0, 1)).all() else "risk" if is_share else "amount")
+    if kind == "risk" and not is_share:
+        raise InputError("“{column}” is declared a risk, but has values outside 0 to 1.", column=target.column)
+    if kind == "probability" and min(actual.sum(), (1 - actual).sum()) < FEWEST_OF_A_CLASS:
+        raise InputError(
+            "“{column}” needs at least {needed} rows of each of its two outcomes.",
+            column=target.column,
+            needed=FEWEST_OF_A_CLASS,
+        )
     return target.but(kind=kind)
 
 
