@@ -79,7 +79,7 @@ def test_a_class_of_goods_gets_its_own_model_with_histories_from_the_whole_log()
     assert model.profile.rows == goods_on_offer(LOG)["Toys"][1]
     scored = model.score(LOG.frame[-50:])
     assert (scored["note"].str.contains("class of goods") == (scored["goods"] != "Toys")).all()
-    with pytest.raises(InputError, match="Choose from: .*Toys"):
+    with pytest.raises(InputError, match=r"Choose from: .*Toys"):
         prepare("inspection", LOG, InspectionSettings(goods="Cheese"))
 
 

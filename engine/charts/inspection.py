@@ -1,4 +1,4 @@
-"""The inspection study's charts: the hidden-size sweep and the planner."""
+"""The inspection study's charts: the network, the hidden-size sweep and the planner."""
 
 from collections.abc import Sequence
 
@@ -10,8 +10,9 @@ from ..analysis.inspection_plan import Trial
 from ..analysis.inspection_sweeps import Tried
 from ..grades import LETTERS
 from ..i18n import t
+from ..predictor import Predictor
 from .figure import Figure, layout, rows
-from .palette import ACCENT, INK, MUTED, grade_scale
+from .palette import ACCENT, INK, MUTED, SERIES, grade_scale
 
 _SHARE = alt.Scale(domain=[0, 1])
 
@@ -104,3 +105,57 @@ def _catch() -> alt.LayerChart:
             now.mark_text(color=INK, align="left", dx=8, dy=6).encode(text=alt.Text("caught:Q", format=".0%")),
         ]
     ).properties(height=240)
+
+
+def network_chart(predictor: Predictor, inputs: Sequence[str], outputs: Sequence[str]) -> Figure:
+    """The first member's nodes, and its weights as lines whose width shows their size."""
+    matrices = [matrix[0] for matrix, _ in predictor.network.split(predictor.weights[:1])]
+    names = [inputs, [""] * len(matrices[0]), outputs]
+    heights = [(np.arange(len(layer)) + 0.5) / len(layer) for layer in names]
+    nodes = [
+        {"x": depth, "y": y, "name": name}
+        for depth, layer in enumerate(names)
+        for name, y in zip(layer, heights[depth], strict=True)
+    ]
+    links = [
+        {
+            "x": depth,
+            "y": heights[depth][source],
+            "x2": depth + 1,
+            "y2": heights[depth + 1][node],
+            "weight": float(weight),
+            "size": float(abs(weight) / np.abs(matrix).max()),
+            "sign": t("Positive weight") if weight > 0 else t("Negative weight"),
+        }
+        for depth, matrix in enumerate(matrices)
+        for (node, source), weight in np.ndenumerate(matrix)
+        if weight
+    ]
+    data = {"nodes": pd.DataFrame(nodes), "links": pd.DataFrame(links)}
+    return Figure(_network(max(220, 16 * max(map(len, names)))), data, t("The network's nodes and weights."))
+
+
+@layout
+def _network(height: int) -> alt.LayerChart:
+    x, y = alt.X("x:Q", axis=None), alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[1, 0]))
+    signs = alt.Scale(domain=[t("Positive weight"), t("Negative weight")], range=[ACCENT, SERIES[1]])
+    links = rows("links").mark_rule(opacity=0.55)
+    links = links.encode(
+        x,
+        y,
+        x2="x2:Q",
+        y2="y2:Q",
+        strokeWidth=alt.StrokeWidth("size:Q", scale=alt.Scale(range=[0.15, 3.5]), legend=None),
+        color=alt.Color("sign:N", scale=signs, legend=alt.Legend(title=None, orient="top", symbolType="stroke")),
+        tooltip=alt.Tooltip("weight:Q", title=t("Weight"), format=".3f"),
+    )
+    nodes = rows("nodes").encode(x, y)
+    named = nodes.encode(text="name:N")
+    return alt.LayerChart(
+        layer=[
+            links,
+            nodes.mark_circle(size=110, color=MUTED, opacity=1),
+            named.transform_filter("datum.x == 0").mark_text(color=INK, align="right", dx=-10, limit=180),
+            named.transform_filter("datum.x == 2").mark_text(color=INK, align="left", dx=10, limit=90),
+        ]
+    ).properties(height=height)

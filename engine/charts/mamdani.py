@@ -103,12 +103,11 @@ def _firing() -> alt.LayerChart:
     return chart.configure_scale(bandPaddingInner=0.06)
 
 
-def surface_cells(rules: RuleBase, monotone: bool) -> pd.DataFrame:
+def surface_cells(system: RuleBase | Surface, most_batches: float) -> pd.DataFrame:
     """The control surface as tiles. Where no rule fires the risk is missing."""
-    edges = np.unique(np.round(np.linspace(0, 1, 21) ** 1.5 * rules.most_batches, 2))
+    edges = np.unique(np.round(np.linspace(0, 1, 21) ** 1.5 * most_batches, 2))
     batches, share = (grid.ravel() for grid in np.meshgrid(edges[:-1], np.arange(0, 100, 4.0), indexing="ij"))
     reach = np.repeat(edges[1:], 25)
-    system = Surface.rising(rules) if monotone else rules
     risk = system.infer((batches + reach) / 2, share + 2)
     return pd.DataFrame({"x": share, "x2": share + 4, "y": batches, "y2": reach, "risk": risk.round(3)})
 

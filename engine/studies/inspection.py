@@ -1,11 +1,13 @@
 """Import inspection: histories made fuzzy risks, then a BP network trained by Levenberg-Marquardt (Cao et al.)."""
 
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from ..errors import InputError
+from ..features.histories import Key
 from ..features.mamdani import RuleBase
 from ..features.mamdani_stage import FuzzyRisks
 from ..features.scaling import Method, Scaling
@@ -22,6 +24,7 @@ from .ensemble import MEMBERS, fit_ensemble, guarded_design
 from .inspection_log import prepare_log
 from .study import Design, Fitted, Sample, Settings, Study
 
+MOST_HISTORIES = 20
 # A step's work grows with the rows times the square of the weights, so both have limits.
 MOST_WEIGHTS = {"recommended": 500, "published": 2_500}
 _STEP_WORK = 2e8
@@ -31,6 +34,8 @@ _PATIENCE = 6  # trials that do not lower the left-out error
 
 
 class InspectionSettings(Settings):
+    histories: tuple[Annotated[Key, Field(min_length=1)], ...] | None = Field(None, max_length=MOST_HISTORIES)
+    goods_column: str = ""  # this and the histories stand in for the spec's
     goods: str = ""  # one class of goods, or all
     fuzzy: RuleBase = RuleBase()
     hidden: int = Field(11, ge=1, le=30)
@@ -41,8 +46,17 @@ class InspectionSettings(Settings):
     decay: float = Field(1.0, ge=0, le=1_000)  # recommended: times the squared weights, against the rows' summed loss
 
 
+def as_chosen(dataset: Dataset, settings: InspectionSettings) -> Dataset:
+    """The log with the history keys and the column of classes that the settings ask for."""
+    spec = dataset.spec
+    histories = spec.histories if settings.histories is None else settings.histories
+    if not histories and not spec.indicators:
+        raise InputError("Choose at least one indicator.")
+    return replace(dataset, spec=spec.but(histories=histories, goods_column=settings.goods_column or spec.goods_column))
+
+
 def prepare(dataset: Dataset, settings: InspectionSettings) -> Dataset:
-    return prepare_log(dataset, settings.inputs, settings.goods)
+    return prepare_log(as_chosen(dataset, settings), settings.inputs, settings.goods)
 
 
 def _stages(sample: Sample, settings: InspectionSettings, method: Method) -> tuple[FuzzyRisks, Scaling]:

@@ -24,15 +24,6 @@ def failures(target: Target, actual: Floats) -> Flags:
     return np.asarray(badness > min(np.median(badness), badness[badness < badness.max()].max(initial=badness.min())))
 
 
-def candidates(spec: Spec) -> dict[tuple[str, ...], Text]:
-    """What a panel can choose among: the columns of each possible network input, and its name."""
-    histories: dict[tuple[str, ...], Text] = {
-        history_columns(key): msg("{name} history", name=history_name(spec, key)) for key in spec.histories
-    }
-    derived = {column for columns in histories for column in columns}
-    return histories | {(item.column,): item.name for item in spec.indicators if item.column not in derived}
-
-
 def goods_on_offer(dataset: Dataset) -> dict[str, tuple[Text, int]]:
     """The classes with enough outcomes to learn from, largest first: each one's name and its count of them."""
     spec, frame = dataset.spec, dataset.frame
@@ -53,10 +44,10 @@ def prepare_log(dataset: Dataset, inputs: Collection[str] | None, goods: str) ->
     keys = [key for key in dict.fromkeys(spec.histories) if inputs is None or {*history_columns(key)} & {*inputs}]
     if keys:
         dataset = _with_histories(dataset, keys)
-    if inputs is None:  # a prior weight of zero marks a candidate that the panel dropped
-        kept = tuple(indicator for indicator in dataset.spec.indicators if indicator.weight != 0)
-    else:
-        kept = dataset.spec.indicators
+    # A prior weight of zero marks a candidate that the panel dropped.
+    kept = tuple(item for item in dataset.spec.indicators if item.weight != 0 or inputs is not None)
+    if not kept and not spec.histories:
+        raise InputError("Choose at least one indicator.")
     if goods:
         dataset = _of_one_class(dataset, goods)
     return replace(dataset, spec=dataset.spec.but(indicators=kept))
