@@ -26,6 +26,21 @@ def move_costs(model: Model, position: int, now: float, values: Floats) -> Float
     return np.asarray(TOUCH * (values != now) + np.abs(there - here) + UNFAMILIAR * beyond)
 
 
+def oddness_costs(model: Model, start: Floats, rows: Floats) -> Floats:
+    """A surcharge for ending at a combination of values that is unlike the training rows."""
+    distances = model.profile.distance(np.vstack([start, rows]))
+    return np.asarray(UNFAMILIAR * np.maximum(0, distances[1:] - max(distances[0], model.profile.distance_limit)))
+
+
+def effort(model: Model, start: Floats, values: Floats) -> float:
+    """What it costs to go from one case to another, with the spec's efforts."""
+    costs = [
+        model.spec.indicators[position].effort * move_costs(model, position, start[position], values[position, None])[0]
+        for position in np.flatnonzero(values != start).tolist()
+    ]
+    return float(sum(costs) + oddness_costs(model, start, values)[0])
+
+
 @dataclass(frozen=True, eq=False)
 class Moves:
     """A lever is an indicator that may move. A choice holds an option for each lever; option 0 leaves it alone."""

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from ..cases import Cases
 from ..model import Model
 from ..records import Floats, Ints
 from ..tables.stops import stops
@@ -31,19 +32,18 @@ def standardised(model: Model, position: int, values: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
-    """A table's rows, scored and laid out once so that each search is one matrix product."""
+    """A table's rows, laid out once so that each search is one matrix product."""
 
     model: Model
     values: Floats
-    scores: Floats
     grades: Ints
     points: Floats  # (ordered indicators, rows)
     lengths: Floats
 
     @classmethod
-    def among(cls, model: Model, values: Floats) -> Self:
-        scores, points = model.predict(values), _points(model, values)
-        return cls(model, values, scores, model.grades.of(scores), points, np.einsum("ij,ij->j", points, points))
+    def among(cls, cases: Cases) -> Self:
+        model, points = cases.model, _points(cases.model, cases.values)
+        return cls(model, cases.values, model.grades.of(cases.scores), points, np.einsum("ij,ij->j", points, points))
 
     def nearest(self, case: Floats, count: int, better_than: int | None = None) -> Ints:
         """Positions of the nearest rows, nearest first; with `better_than`, among those of an earlier grade."""
@@ -54,12 +54,6 @@ class Neighbours:
         if len(rows) > count:
             rows = np.sort(rows[np.argpartition(squares[rows], count)[:count]])
         return rows[np.argsort(squares[rows], kind="stable")]
-
-    def differences(self, case: Floats, rows: Ints) -> Floats:
-        """How far each of these rows is from the case on each indicator, in standard deviations."""
-        gaps = SWITCH * (self.values[rows] != case)
-        gaps[:, self.model.profile.ordered] *= np.abs(self.points[:, rows] - _points(self.model, case[None])).T / SWITCH
-        return np.asarray(gaps)
 
 
 def _points(model: Model, values: Floats) -> Floats:

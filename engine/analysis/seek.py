@@ -36,6 +36,10 @@ class Plan(Record):
     def title(self, number: int) -> str:
         return t("Plan {number}", number=number) if self.reaches else t("Best attempt")
 
+    def interval_text(self, model: Model) -> str:
+        low, high = (score_text(model.spec, end[0]) for end in model.interval(np.array([self.score])))
+        return t("90% interval {low} to {high}", low=low, high=high)
+
     def outcome(self, model: Model) -> str:
         return t("{score}, effort {cost}", score=graded(model, self.score), cost=f"{self.cost:.1f}")
 
@@ -59,6 +63,8 @@ class Answer:
 
     def verdict(self, model: Model) -> str:
         goal, best = self.best.goal.text(model.spec), graded(model, self.best.score)
+        if self.best.goal.whole_interval:
+            best = t("{score} ({interval})", score=best, interval=self.best.interval_text(model))
         if not self.reachable:
             return t(
                 "No change within the limits reaches the goal ({goal}). The nearest is {best}.", goal=goal, best=best
@@ -69,7 +75,10 @@ class Answer:
 
 
 def seek(model: Model, start: Floats, goal: Goal, limits: Limits | None = None, count: int = MOST_PLANS) -> Answer:
-    """Up to `count` plans. Each later one does without the indicator that did the most in each earlier one."""
+    """Up to `count` plans.
+
+    Each next one does without the indicators that did half the work in the last, or failing that, without the main one.
+    """
     moves, score = Moves.allowed(model, start, limits or {}), model.predict(start)
     too_low, too_high = goal.misses(model, score)
     search = Search(model, moves, goal, 1 if too_low[0] > too_high[0] else -1)
@@ -85,17 +94,25 @@ def seek(model: Model, start: Floats, goal: Goal, limits: Limits | None = None, 
 
 def _different_plans(search: Search, first_look: Floats, furthest: tuple[Ints, float], count: int) -> Iterator[Plan]:
     for number in range(1, count + 1):
-        choice = search.cheapest(first_look, *furthest) if search.far_enough(np.array([furthest[1]]))[0] else None
+        choice = search.cheapest(first_look, *furthest) if search.far_enough(furthest[1]) else None
         if choice is None or not (plan := _plan(search, choice)).reaches:
             return
         yield plan
-        if number == count or len(choice) == 1:
+        if number == count:
             return
         moves = search.moves
         shares = search.sign * contributions(search.model, moves.start, plan.values(search.model))[moves.levers]
-        kept = np.delete(np.arange(len(choice)), shares.argmax())
-        search, first_look = replace(search, moves=moves.only(kept)), first_look[kept]
-        furthest = search.furthest(first_look)
+        order = np.argsort(-shares, kind="stable")
+        half = 1 + int(np.argmax(np.cumsum(shares[order]) >= shares.sum() / 2))
+        for dropped in dict.fromkeys([half, 1]):
+            if dropped == len(order):
+                return
+            kept = np.sort(order[dropped:])
+            narrower = replace(search, moves=moves.only(kept))
+            furthest = narrower.furthest(first_look[kept], thorough=False)
+            if narrower.far_enough(furthest[1]):
+                break
+        search, first_look = narrower, first_look[kept]
 
 
 def _plan(search: Search, choice: Ints) -> Plan:

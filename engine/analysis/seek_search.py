@@ -12,14 +12,16 @@ import numpy as np
 from ..model import Model
 from ..records import Flags, Floats, Ints
 from .goal import Goal
-from .moves import UNFAMILIAR, Moves
+from .moves import Moves, oddness_costs
 
 _TRY_ALL_UP_TO = 4_096  # choices
 _ROUNDS = 6
-_PRICES = 32
-_SHORT_LIST = 96
+_WORTH_A_ROUND = 0.01  # the share of the cost that a round must save for another to follow
+_PRICES = np.append(np.geomspace(1, 0.1, 18), np.geomspace(0.07, 1e-3, 6))  # against the best return on offer
+_SHORT_LIST = 64
 _RANDOM_CHOICES, _RESTARTS = 512, 3
-_MOST_LEVERS = 24  # of the unused ones, those that stay in the search after its first look
+_SPARE_LEVERS = 4
+_RESTART_UP_TO = 48  # levers
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +39,15 @@ class Search:
     def scores(self, progress: Floats) -> Floats:
         return self.model.predictor.link.score(self.sign * progress)
 
-    def far_enough(self, progress: Floats) -> Flags:
+    def far_enough(self, progress: Floats | float) -> Flags:
         """The goal is met, or overshot."""
-        return self.goal.misses(self.model, self.scores(progress))[self.sign < 0] <= 0
+        return self.goal.misses(self.model, self.scores(np.asarray(progress)))[self.sign < 0] <= 0
 
     def costs(self, choices: Ints) -> Floats:
-        """The moves' costs, and a surcharge for ending at a combination of values unlike the training rows."""
-        profile, moves = self.model.profile, self.moves
-        distances = profile.distance(np.vstack([moves.start, moves.rows(choices)]))
-        oddness = np.maximum(0, distances[1:] - max(distances[0], profile.distance_limit))
-        return np.asarray(moves.pick(moves.costs, choices).sum(1) + UNFAMILIAR * oddness)
+        moves = self.moves
+        return np.asarray(
+            moves.pick(moves.costs, choices).sum(1) + oddness_costs(self.model, moves.start, moves.rows(choices))
+        )
 
     def sweep(self, choice: Ints, wanted: Flags) -> Floats:
         """The progress after each wanted single move from a choice, as (levers, options); -inf for the others."""
@@ -62,17 +63,17 @@ class Search:
         counts = self.moves.counts
         return np.indices(counts).reshape(len(counts), -1).T if math.prod(map(int, counts)) <= _TRY_ALL_UP_TO else None
 
-    def furthest(self, first_look: Floats) -> tuple[Ints, float]:
+    def furthest(self, first_look: Floats, thorough: bool = True) -> tuple[Ints, float]:
         """A choice that goes far enough, or else the one that goes furthest."""
         if (choices := self.every_choice()) is not None:
             return self._best_of(choices)
         best = self._climb(first_look.argmax(1))
-        if not self.far_enough(np.array([best[1]]))[0]:
+        if thorough and not self.far_enough(best[1]):
             # A score that is not monotone may have several summits.
             counts = self.moves.counts
             choices = np.random.default_rng(0).integers(counts, size=(_RANDOM_CHOICES, len(counts)))
             leaders = choices[np.argsort(-self.progress(self.moves.rows(choices)))[:_RESTARTS]]
-            restarts = [0 * best[0], *leaders] if len(counts) <= 2 * _MOST_LEVERS else []
+            restarts = [0 * best[0], *leaders] if len(counts) <= _RESTART_UP_TO else []
             best = max([best, *map(self._climb, restarts)], key=lambda found: found[1])
         return best
 
@@ -83,7 +84,7 @@ class Search:
     def _climb(self, choice: Ints) -> tuple[Ints, float]:
         choice, height = self._best_of(choice[None])
         for _ in range(3 * _ROUNDS):
-            if self.far_enough(np.array([height]))[0]:
+            if self.far_enough(height):
                 break
             table = self.sweep(choice, np.isfinite(self.moves.costs))
             # Take the best move, the best two, and so on: moves that help alone may clash together.
@@ -101,19 +102,18 @@ class Search:
         if (choices := self.every_choice()) is not None:
             return self._cheapest_of(choices)[0]
         moves, needed = self.moves, self._needed(first_look[0, 0], height)
-        best, cost = self._cheapest_of(furthest[None])
         here, table = np.zeros_like(furthest), first_look
-        visited = {here.tobytes()}
+        best, cost = None, np.inf
         for _ in range(_ROUNDS):
-            choices = np.vstack([furthest, self._proposals(here, table, needed, furthest)])
+            choices, before = self._proposals(here, table, needed, furthest), cost
+            choices = choices[moves.pick(moves.costs, choices).sum(1) < cost]
             found, found_cost = self._cheapest_of(choices)
             if found_cost < cost:
                 best, cost = found, found_cost
-            here = choices[1] if best is None else best
-            if here.tobytes() in visited:
+            if cost > (1 - _WORTH_A_ROUND) * before:
                 break
-            visited.add(here.tobytes())
-            wanted = (moves.costs < cost) & (self._promising(table) | (here > 0))[:, None]
+            here = choices[0] if best is None else best
+            wanted = (moves.costs < cost) & self._promising(table, here)[:, None] & (first_look >= first_look[:, :1])
             wanted[:, 0] = wanted[np.arange(len(here)), here] = True
             table = self.sweep(here, wanted)
         return best
@@ -148,9 +148,10 @@ class Search:
         costs = self.costs(passed)
         return passed[costs.argmin()], float(costs.min())
 
-    def _promising(self, table: Floats) -> Flags:
+    def _promising(self, table: Floats, here: Ints) -> Flags:
+        """The levers in use, and the few others that give the most for their cost."""
         returns = (np.maximum(table[:, 1:] - table[:, :1], 0) / self.moves.costs[:, 1:]).max(1)
-        return np.argsort(np.argsort(-returns)) < _MOST_LEVERS
+        return np.asarray((here > 0) | (np.argsort(np.argsort(np.where(here > 0, np.inf, -returns))) < _SPARE_LEVERS))
 
     def _proposals(self, here: Ints, table: Floats, needed: float, furthest: Ints) -> Ints:
         """Choices that should just go far enough, cheapest first, then the rough ones that they were made from."""
@@ -162,9 +163,7 @@ class Search:
         rough = np.array(list({choice.tobytes(): choice for choice in rough}.values()))
         # Finish each rough choice by setting one lever anew.
         own_gains, own_costs = moves.pick(gains, rough), moves.pick(moves.costs, rough)
-        lacking = (
-            needed - self.progress(moves.rows(rough))[:, None] + np.where(np.isfinite(own_gains), own_gains, np.inf)
-        )
+        lacking = needed - self.progress(moves.rows(rough))[:, None] + np.where(own_gains > -np.inf, own_gains, np.inf)
         others = own_costs.sum(1, keepdims=True) - own_costs
         totals = np.where(gain >= lacking[:, levers], others[:, levers] + cost, np.inf).ravel()
         listed = np.argpartition(totals, min(_SHORT_LIST, len(totals) - 1))[:_SHORT_LIST]
@@ -175,10 +174,9 @@ class Search:
 
     def _at_each_price(self, gains: Floats) -> Ints:
         """For a range of exchange rates between progress and cost, the option of each lever that pays best."""
-        costs = self.moves.costs
-        top = (np.maximum(gains[:, 1:], 0) / costs[:, 1:]).max() or 1.0
-        prices = top * np.append(np.geomspace(1, 0.1, _PRICES - 8), np.geomspace(0.07, 1e-3, 8))
-        return np.asarray((gains - prices[:, None, None] * np.where(np.isfinite(costs), costs, 0)).argmax(2))
+        costs = np.where(gains > 0, self.moves.costs, 0)
+        top = (gains[gains > 0] / costs[gains > 0]).max(initial=0)
+        return np.asarray((np.maximum(gains, 0) - top * _PRICES[:, None, None] * costs).argmax(2))
 
     def _eased(self, here: Ints, gains: Floats) -> list[Ints]:
         """Copies of a choice, each with one of its moves dropped, shortened or taken further."""

@@ -1,4 +1,4 @@
-"""Stress tests: the chance of each grade when indicators are uncertain, and a scenario applied to every row."""
+"""The chance of each grade when indicators are uncertain."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,19 +7,18 @@ from typing import Self
 
 import numpy as np
 
+from ..display import number, with_unit
 from ..errors import InputError
-from ..i18n import Text
+from ..i18n import t
 from ..model import Model
-from ..records import Floats, Ints
-from ..scenario import shocked
-from ..tables.spec import Indicator, Shock, Spec
+from ..records import Floats
+from ..tables.spec import Indicator
 from ..tables.stops import significant, span
 from .interval import LEVEL
 
 DRAWS = 2_000
 _NORMAL = NormalDist()
 _REACH = _NORMAL.inv_cdf((1 + LEVEL) / 2)  # standard deviations that hold nine draws in ten
-_CHUNK = 16_384  # rows shocked at a time
 
 
 def is_switch(indicator: Indicator) -> bool:
@@ -29,6 +28,13 @@ def is_switch(indicator: Indicator) -> bool:
 def in_percent(indicator: Indicator) -> bool:
     """Whether its uncertainty is a percentage: the chance of another answer, or a change by ratio."""
     return is_switch(indicator) or indicator.log_dial
+
+
+def uncertainty_text(indicator: Indicator, size: float) -> str:
+    if is_switch(indicator):
+        return t("{name} ({chance}% chance of another answer)", name=indicator.name, chance=number(size))
+    unit = "%" if indicator.log_dial else t("notches") if indicator.kind == "rating" else str(indicator.unit)
+    return f"{indicator.name} ±{with_unit(number(size), unit)}"
 
 
 def usual_uncertainty(model: Model, share: float) -> dict[str, float]:
@@ -111,39 +117,3 @@ class Stress:
             scores = scores.clip(model.predictor.link.low, model.predictor.link.high)
         chances = np.bincount(model.grades.of(scores), minlength=5) / DRAWS
         return Outlook(chances, *np.quantile(scores, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]))
-
-
-def as_shock(spec: Spec, base: Floats, values: Floats, same_value: bool = False) -> Shock:
-    """A scenario's changes in a form that fits any row.
-
-    Numbers and ratings move by the same amount (by the same ratio, if the dial does), or all go to the `same_value`.
-    """
-    to, add, times = {}, {}, {}
-    for position in np.flatnonzero(values != base):
-        indicator, before, after = spec.indicators[position], base[position], values[position]
-        if same_value or is_switch(indicator):
-            to[indicator.column] = after
-        elif indicator.log_dial and before > 0:
-            times[indicator.column] = after / before
-        else:
-            add[indicator.column] = after - before
-    return Shock(label=Text(), to=to, add=add, times=times)
-
-
-@dataclass(frozen=True, eq=False)
-class Migration:
-    before: Floats  # each row's score
-    after: Floats
-    counts: Ints  # (grade before, grade after)
-    movers: Ints  # the rows that change grade, largest change of score first
-
-
-def migration(model: Model, values: Floats, shock: Shock) -> Migration:
-    """Who changes grade when a shock hits every row."""
-    chunks = np.array_split(values, len(values) // _CHUNK + 1)
-    before = model.predict(values)
-    after = np.concatenate([model.predict(shocked(model.spec, chunk, shock)) for chunk in chunks])
-    old, new = model.grades.of(before), model.grades.of(after)
-    movers = np.flatnonzero(old != new)
-    order = np.argsort(-np.abs(after - before)[movers], kind="stable")
-    return Migration(before, after, np.bincount(5 * old + new, minlength=25).reshape(5, 5), movers[order])

@@ -11,9 +11,9 @@ from ..analysis.swings import Swing
 from ..display import axis_title, gap_text, score_text, value_text
 from ..i18n import t
 from ..model import Model
-from .effects import effect_colours, row_axis, row_keys, score_axis, score_format
+from .effects import cut_layer, cuts_between, effect_colours, row_axis, row_keys, score_axis, score_format, stacked
 from .figure import Figure, layout, rows
-from .palette import ACCENT, INK, MUTED
+from .palette import ACCENT, INK
 
 MOST_ROWS = 12
 _ROW_HEIGHT = 24
@@ -39,11 +39,9 @@ def tornado(model: Model, swings: Sequence[Swing], score: float) -> Figure:
         )
     ]
     low, high = min(swing.lowest for swing in shown), max(swing.highest for swing in shown)
-    cuts = [cut for cut in model.grades.cuts if low <= cut <= high]
-    sides = [f"{model.grades.letter(np.nextafter(cut, -np.inf))}  {model.grades.letter(cut)}" for cut in cuts]
     return Figure(
         _tornado(axis_title(spec), score_format(spec), spec.target.better),
-        {"bars": pd.DataFrame(bars), "cuts": pd.DataFrame({"cut": np.array(cuts), "sides": np.array(sides, str)})},
+        {"bars": pd.DataFrame(bars), "cuts": cuts_between(model, low, high)},
         t("{name} can move this case's score the most.", name=shown[0].indicator.name),
     )
 
@@ -57,17 +55,15 @@ def _tornado(title: str, number_format: str, better: str) -> alt.LayerChart:
         alt.Tooltip("score:N", title=t("Score")),
     ]
     side = "(datum.end < datum.start)"
-    cuts = rows("cuts").encode(x="cut:Q")
     layers = [
-        cuts.mark_rule(color=MUTED, strokeDash=[3, 3]),
-        cuts.mark_text(y=0, dy=-6, color=INK, fontWeight="bold").encode(text="sides:N"),
+        cut_layer(),
         bars.mark_bar(size=14).encode(x2="start:Q", color=effect_colours(better), tooltip=tooltip),
         bars.mark_text(
             align=alt.ExprRef(f"{side} ? 'right' : 'left'"), dx=alt.ExprRef(f"{side} ? -4 : 4"), color=INK, limit=90
         ).encode(text="value:N"),
         rows("bars").mark_rule(color=INK).encode(x="mean(start):Q"),
     ]
-    return alt.LayerChart(layer=layers, height=alt.Step(_ROW_HEIGHT))
+    return stacked(layers, _ROW_HEIGHT)
 
 
 def importance_chart(model: Model, found: Importance, count: int = MOST_ROWS) -> Figure:
@@ -83,7 +79,7 @@ def importance_chart(model: Model, found: Importance, count: int = MOST_ROWS) ->
             "text": [gap_text(spec, size) for size in found.size[order]],
         }
     )
-    title = t("Mean change in {score}", score=axis_title(spec))
+    title = t("{score}: mean change", score=axis_title(spec))
     description = t("{name} moves the score the most across the table.", name=names[0])
     return Figure(_importance(title, score_format(spec)), {"sizes": frame}, description)
 
@@ -98,4 +94,4 @@ def _importance(title: str, number_format: str) -> alt.LayerChart:
         sizes.mark_rule(color=INK, strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),
         sizes.mark_text(align="left", dx=6, color=INK).encode(x="high:Q", text="text:N"),
     ]
-    return alt.LayerChart(layer=layers, height=alt.Step(_ROW_HEIGHT))
+    return stacked(layers, _ROW_HEIGHT)

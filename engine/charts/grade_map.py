@@ -16,32 +16,39 @@ from ..records import Floats
 from ..tables.spec import Indicator
 from .effects import grade_colours, grade_legend
 from .figure import Figure, layout, rows
-from .palette import GRADE_INKS, grade_scale
+from .palette import GRADE_INKS
 
 _DARK, _LIGHT = GRADE_INKS[1], GRADE_INKS[0]  # these lie on the grade colours, which no theme changes
+_SIDES = ("x", "width"), ("y", "height")
 
 
 def grade_map_chart(model: Model, found: GradeMap, base: tuple[float, float]) -> Figure:
     """`base` is where the case stood on these two indicators before any change."""
     x_edges, y_edges = _edges(found.across, found.xs), _edges(found.up, found.ys)
+    ends = [(float(edges[0]), float(edges[-1])) for edges in (x_edges, y_edges)]
     # Neighbours of one grade merge into a strip, which leaves the browser a twentieth of the shapes.
     changes = np.diff(found.grades, axis=1, prepend=-1, append=-1) != 0
     (line, first), last = np.nonzero(changes[:, :-1]), np.nonzero(changes[:, 1:])[1]
     letters = np.array(list(LETTERS))
     strips = {"x": x_edges[first], "x2": x_edges[last + 1], "y": y_edges[line], "y2": y_edges[line + 1]}
+    own = np.searchsorted(found.ys, found.case[1]), np.searchsorted(found.xs, found.case[0])
     labels = []
     for grade in np.unique(found.grades):
+        # Each letter goes near the middle of its area, but clear of the case.
         cells = np.argwhere(found.grades == grade)
-        y, x = cells[np.abs(cells - cells.mean(0)).sum(1).argmin()]
+        crowding = np.maximum(0, 9 - np.abs(cells - own).max(1))
+        y, x = cells[(np.hypot(*(cells - cells.mean(0)).T) + 3 * crowding).argmin()]
         labels.append({"x": found.xs[x], "y": found.ys[y], "grade": letters[grade], "ink": GRADE_INKS[grade]})
-    points = [(*found.case, t("This case"), True), (*base, t("Base case"), False)][: 1 + (base != found.case)]
+    above = found.case[1] >= base[1]  # the two names point away from each other
+    points = [(*found.case, t("This case"), True, above)]
+    if base != found.case:
+        points.append((*np.clip(base, *np.array(ends).T), t("Base case"), False, not above))
     data = {
         "strips": pd.DataFrame(strips | {"grade": letters[found.grades[line, first]]}),
         "labels": pd.DataFrame(labels),
-        "points": pd.DataFrame(points, columns=["x", "y", "name", "now"]),
+        "points": pd.DataFrame(points, columns=["x", "y", "name", "now", "above"]),
     }
     description = t("The grade over {across} and {up}.", across=found.across.name, up=found.up.name)
-    ends = [(float(edges[0]), float(edges[-1])) for edges in (x_edges, y_edges)]
     return Figure(_layout(found.across, found.up, *ends, grade_legend(model)), data, description)
 
 
@@ -70,21 +77,25 @@ def _layout(
     across: Indicator, up: Indicator, x_ends: tuple[float, float], y_ends: tuple[float, float], legend: tuple[str, ...]
 ) -> alt.LayerChart:
     x, y = alt.X("x:Q", **_axis(across, x_ends)), alt.Y("y:Q", **_axis(up, y_ends))
-    # An outline in the same colour hides the seams between strips.
-    outline = alt.Stroke("grade:N", scale=grade_scale(), legend=None)
     points = rows("points").encode(x="x:Q", y="y:Q")
     fill = alt.ExprRef(f"datum.now ? '{_DARK}' : '{_LIGHT}'")
     ring = alt.ExprRef(f"datum.now ? '{_LIGHT}' : '{_DARK}'")
-    lift = alt.ExprRef("datum.now ? -14 : 16")
+    place: dict[str, Any] = {
+        "dy": alt.ExprRef("scale('y', datum.y) > height - 26 || datum.above && scale('y', datum.y) > 26 ? -14 : 16"),
+        "align": alt.ExprRef(
+            "scale('x', datum.x) < 30 ? 'left' : scale('x', datum.x) > width - 30 ? 'right' : 'center'"
+        ),
+    }
+    inside = {axis: alt.ExprRef(f"clamp(scale('{axis}', datum.{axis}), 12, {side} - 12)") for axis, side in _SIDES}
     layers = [
         rows("strips")
-        .mark_rect(strokeWidth=1)
-        .encode(x=x, x2="x2:Q", y=y, y2="y2:Q", color=grade_colours(legend), stroke=outline),
+        .mark_rect(stroke=alt.ExprRef("scale('color', datum.grade)"), strokeWidth=1)  # hides the seams
+        .encode(x=x, x2="x2:Q", y=y, y2="y2:Q", color=grade_colours(legend)),
         rows("labels")
-        .mark_text(fontSize=20, fontWeight="bold", opacity=0.7, color=alt.ExprRef("datum.ink"))
-        .encode(x="x:Q", y="y:Q", text="grade:N"),
-        points.mark_point(size=110, fill=fill, stroke=ring, strokeWidth=2, opacity=1, clip=True),
-        points.mark_text(dy=lift, stroke=_LIGHT, strokeWidth=3, strokeJoin="round", clip=True).encode(text="name:N"),
-        points.mark_text(dy=lift, color=_DARK, clip=True).encode(text="name:N"),
+        .mark_text(x=inside["x"], y=inside["y"], fontSize=20, fontWeight="bold", color=alt.ExprRef("datum.ink"))
+        .encode(text="grade:N"),
+        points.mark_point(size=110, fill=fill, stroke=ring, strokeWidth=2, opacity=1),
+        points.mark_text(stroke=_LIGHT, strokeWidth=3, strokeJoin="round", **place).encode(text="name:N"),
+        points.mark_text(color=_DARK, **place).encode(text="name:N"),
     ]
-    return alt.LayerChart(layer=layers, height=330)
+    return alt.LayerChart(layer=layers, height=400)

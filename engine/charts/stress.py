@@ -7,14 +7,15 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ..analysis.stress import Migration, Outlook
+from ..analysis.migration import Migration
+from ..analysis.stress import Outlook
 from ..display import score_text
 from ..grades import LETTERS
 from ..i18n import t
 from ..model import Model
-from .effects import grade_colours, grade_legend, row_axis, row_keys
+from .effects import grade_colours, grade_legend, row_axis, row_keys, stacked
 from .figure import Figure, layout, rows
-from .palette import GRADE_INKS, INK
+from .palette import GRADE_INKS, INK, grade_scale
 
 
 def chance_text(chance: float) -> str:
@@ -49,7 +50,7 @@ def chances_chart(model: Model, outlooks: Sequence[tuple[str, Outlook]]) -> Figu
 @layout
 def _chances(legend: tuple[str, ...]) -> alt.LayerChart:
     parts = rows("parts").encode(y=row_axis())
-    x = alt.X("start:Q", title=t("Chance"), axis=alt.Axis(format="%", tickCount=5), scale=alt.Scale(domain=[0, 1]))
+    x = alt.X("start:Q", axis=None, scale=alt.Scale(domain=[0, 1]))
     tooltip = [
         alt.Tooltip("name:N", title=t("Scenario")),
         alt.Tooltip("grade:N", title=t("Grade")),
@@ -63,10 +64,10 @@ def _chances(legend: tuple[str, ...]) -> alt.LayerChart:
         .mark_text(text=alt.ExprRef(words), color=alt.ExprRef("datum.ink"))
         .encode(x="middle:Q"),
     ]
-    return alt.LayerChart(layer=layers, height=alt.Step(36))
+    return stacked(layers, 34)
 
 
-def migration_chart(model: Model, found: Migration) -> Figure:
+def migration_chart(found: Migration) -> Figure:
     before, after = np.indices((5, 5)).reshape(2, -1)
     letters, counts = np.array(list(LETTERS)), found.counts.ravel()
     moved = (before != after) & (counts > 0)
@@ -80,11 +81,11 @@ def migration_chart(model: Model, found: Migration) -> Figure:
         }
     )
     description = t("Rows by their grade before and after the change.")
-    return Figure(_migration(grade_legend(model)), {"cells": frame}, description)
+    return Figure(_migration(), {"cells": frame}, description)
 
 
 @layout
-def _migration(legend: tuple[str, ...]) -> alt.LayerChart:
+def _migration() -> alt.LayerChart:
     plain: dict[str, Any] = {"ticks": False, "domain": False, "labelFontWeight": "bold"}
     cells = rows("cells").encode(
         x=alt.X("grade:N", title=t("Grade after"), axis=alt.Axis(orient="top", labelAngle=0, **plain)),
@@ -93,7 +94,9 @@ def _migration(legend: tuple[str, ...]) -> alt.LayerChart:
     sizes: dict[str, Any] = {"width": alt.RelativeBandSize(0.97), "height": alt.RelativeBandSize(0.9)}
     layers = [
         cells.mark_rect(color=INK, opacity=alt.ExprRef("datum.before == datum.grade ? 0.12 : 0.03"), **sizes),
-        cells.transform_filter("datum.moved").mark_rect(**sizes).encode(color=grade_colours(legend).legend(None)),
+        cells.transform_filter("datum.moved")
+        .mark_rect(**sizes)
+        .encode(color=alt.Color("grade:N", scale=grade_scale(), legend=None)),
         cells.mark_text(color=alt.ExprRef("datum.ink"), fontSize=13).encode(text="count:N"),
     ]
-    return alt.LayerChart(layer=layers, height=alt.Step(30))
+    return stacked(layers, 26)

@@ -10,7 +10,17 @@ from ..analysis.attribution import Reason
 from ..display import axis_title
 from ..i18n import t
 from ..model import Model
-from .effects import effect_colours, row_axis, row_keys, score_axis, score_format, shown_steps
+from .effects import (
+    cut_layer,
+    cuts_between,
+    effect_colours,
+    row_axis,
+    row_keys,
+    score_axis,
+    score_format,
+    shown_steps,
+    stacked,
+)
 from .figure import Figure, layout, rows
 from .palette import INK, MUTED
 
@@ -45,7 +55,7 @@ def waterfall(model: Model, reasons: Sequence[Reason], start: float, start_name:
         "From {start} at {first} to {end} at {last}.", start=start_name, first=first, end=end_name, last=last
     )
     drawing = _layout(axis_title(spec), score_format(spec), spec.target.better)
-    return Figure(drawing, {"steps": frame}, description)
+    return Figure(drawing, {"steps": frame, "cuts": cuts_between(model, levels.min(), levels.max())}, description)
 
 
 @layout
@@ -66,4 +76,4 @@ def _layout(title: str, number_format: str, better: str) -> alt.LayerChart:
     )
     ends = steps.transform_filter(is_end).mark_point(filled=True, size=90, color=INK, opacity=1).encode(x="after:Q")
     texts = steps.mark_text(align="left", dx=8, color=INK).encode(x="right:Q", text="text:N")
-    return alt.LayerChart(layer=[links, bars, ends, texts], height=alt.Step(30))
+    return stacked([cut_layer(), links, bars, ends, texts], 30)
