@@ -40,7 +40,9 @@ def standing(model: Model, histogram: pd.DataFrame, base_score: float, score: fl
         {"score": np.clip([score, base_score], axis.low, axis.high), "name": names, "main": [True, False]}
     )
     return Figure(
-        _standing(axis), {"bins": histogram, "marks": marks}, t("The scores of all cases, with this one marked")
+        _standing(axis),
+        {"bins": histogram, "marks": marks[marks["name"] != ""]},
+        t("The scores of all cases, with this one marked"),
     )
 
 

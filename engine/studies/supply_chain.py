@@ -6,6 +6,7 @@ from pydantic import Field
 from ..features.scaling import Scaling
 from ..i18n import msg
 from ..networks.cnn import Cnn
+from ..networks.shortcut import ShortcutCnn
 from ..optimizers.pso import Pso
 from ..optimizers.run import optimize
 from ..progress import Progress
@@ -29,14 +30,16 @@ def recommended(sample: Sample, settings: SupplyChainSettings) -> Design:
     scaling = Scaling.fit(sample.spec.indicators, sample.values)
     if scaling.rising.any():  # shared kernels cannot leave some inputs free and bind the others
         scaling = scaling.mirrored()
-    network = Cnn(inputs=len(scaling.ramps), hidden=settings.hidden, activation="tanh", output="linear")
+    network = ShortcutCnn(inputs=len(scaling.ramps), hidden=settings.hidden)
     return guarded_design(sample, (scaling,), network, scaling.rising, "absolute")
 
 
 def fit(sample: Sample, settings: SupplyChainSettings, progress: Progress) -> Fitted:
     evaluations = settings.pso.population * settings.iterations
     if settings.recipe == "recommended":
-        return fit_ensemble(sample, recommended(sample, settings), progress, Search(settings.pso, evaluations))
+        return fit_ensemble(
+            sample, recommended(sample, settings), progress, Search(settings.pso, evaluations), steps=200
+        )
     design = published(sample, settings)
     run = optimize(
         settings.pso, design.problem(sample.values, sample.targets), sample.rng, evaluations, progress=progress

@@ -179,7 +179,7 @@ def _fixed_part(model: Model, shown: tuple[int, ...], code: str) -> dict[str, An
             "grade": t("Grade {grade}", grade="{grade}"),
             "undo": t("Undo"),
             "reset": t("Reset"),
-            "hint": t("A track's colour is the grade at that position. The tick marks the base case."),
+            "hint": t("Track colour shows the grade there. A tick marks the base."),
             "type": t("Value of {name}", name="{name}"),
             "group": t("{name}: move together", name="{name}"),
             "lower": t("lower score"),

@@ -149,19 +149,17 @@ class View:
         self.scenario, self.source, self.has_table = scenario, source, dataset is not None
         self._arrived()
 
-    def address(self, shareable: bool = False) -> Address:
-        """A `shareable` address names the table and settings where it can, since a saved scenario is private."""
+    def address(self) -> Address:
         shown = {"case": None if self.row is None else self.row + 1, "set": self.scenario.changes}
         identity = {"model": self.model.id, "score": float(f"{self.score:.7g}")}
-        origin = (
-            {"saved": self.saved}
-            if self.saved and not (shareable and self.has_table)
-            else {"table": self.source, "settings": self._chosen(self.loaded.settings)}
+        # A saved scenario is private, so its address also tells anyone else how to rebuild the model.
+        recipe = (
+            {"table": self.source, "settings": self._chosen(self.loaded.settings)} if self.has_table else {"table": ""}
         )
-        return Address.model_validate(shown | identity | origin)
+        return Address.model_validate(shown | identity | recipe | {"saved": self.saved})
 
     def link(self) -> str:
-        query = self.address(shareable=True).query() | ({} if language() == "en" else {"lang": language()})
+        query = self.address().query() | ({} if language() == "en" else {"lang": language()})
         return f"{urljoin(st.context.url or '', self.study.key)}?{urlencode(query)}"
 
     def write_url(self) -> None:
@@ -185,29 +183,29 @@ class View:
         except InputError as error:
             self.problem = error.text
 
-    def catch_up(self, patience: float = 0.0) -> None:
-        """Switch to the wanted model if it is ready within `patience` seconds; if not, `job` is training it."""
+    def catch_up(self) -> None:
+        """Switch to the wanted model if it is ready; if not, `job` is training it."""
         try:
-            if self._wanted:
-                self._open_saved(self._wanted) if self._wanted.saved else self._open_table(self._wanted, patience)
+            if self._wanted and not (self._wanted.saved and self._open_saved(self._wanted)):
+                self._open_table(self._wanted)
         except InputError as error:
             self.problem, failed = error.text, self._wanted
             if self.ready:
                 self._arrived()
             elif failed != Address():
                 self._wanted = Address()
-                self.catch_up(patience)
+                self.catch_up()
         if self._announce and not self._wanted:
             self._announce = False
             self.write_url()
         self.dirty = False
 
-    def _open_table(self, wanted: Address, patience: float) -> None:
+    def _open_table(self, wanted: Address) -> None:
         key = self.study.key
         dataset, self.settings = open_source(key, wanted.table), parse_settings(key, wanted.settings)
         self.job = workers().request(slot(f"model:{key}"), fit_model, key, dataset, self.settings.but(cuts=None))
         with contextlib.suppress(TimeoutError, Cancelled):
-            loaded = load(with_cuts(self.job.result(patience), self.settings), dataset)
+            loaded = load(with_cuts(self.job.result(0), self.settings), dataset)
             # A change of settings keeps the case and its dials; a link says for itself what to show.
             carries = self._announce and self.ready and self.has_table and self.cases.names == loaded.cases.names
             row, changes = (self.row, self.scenario.changes) if carries else (None, {})
@@ -221,11 +219,17 @@ class View:
                 else wanted.but(set={column: value for column, value in changes.items() if column in self.spec.columns})
             )
 
-    def _open_saved(self, wanted: Address) -> None:
-        named, dataset = workspace().open_scenario(wanted.saved), None
+    def _open_saved(self, wanted: Address) -> bool:
+        """False if the scenario is not this visitor's, but the address says how to rebuild its model."""
+        try:
+            named, source = workspace().open_scenario(wanted.saved), workspace().saved(wanted.saved).source
+        except InputError:
+            if wanted.table and wanted.model:
+                return False
+            raise
+        dataset = None
         if named.model.study != self.study.key:
             raise InputError("That scenario belongs to another study.")
-        source = next((saved.source for saved in workspace().scenarios(self.study.key) if saved.id == wanted.saved), "")
         with contextlib.suppress(InputError):  # the scenario outlives its table, and any edit to it
             dataset = open_source(self.study.key, source) if source else None
             self.present(named.model, named.scenario, dataset, source)
@@ -234,6 +238,7 @@ class View:
         self.saved = wanted.saved
         if wanted.model:  # a whole address, and not just the scenario's id
             self._place(wanted)
+        return True
 
     def _place(self, wanted: Address) -> None:
         if wanted.case and wanted.case > len(self.cases):

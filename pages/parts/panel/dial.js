@@ -69,7 +69,8 @@ class IndicatorDial extends Dial {
     const label = element("span", "rd-label", this.head, indicator.name);
     label.title = indicator.help || indicator.name;
     if (indicator.help) this.slider.ariaDescription = indicator.help;
-    if (indicator.subgroup) element("span", "rd-subgroup", label, indicator.subgroup);
+    const before = indicators[place - 1];
+    if (indicator.subgroup && indicator.subgroup !== before?.subgroup) element("span", "rd-subgroup", label, indicator.subgroup);
     this.was = element("span", "rd-was", this.head);
     this.box = indicator.levels ? this.levelBox() : this.numberBox(words);
     this.box.ariaLabel = fillIn(words.type, { name: indicator.name });
