@@ -8,7 +8,8 @@ import pandas as pd
 from ..model import Model
 from ..records import Floats
 from ..scenario import scenario_of
-from ..tables.spec import Indicator
+from ..tables.encode import encode
+from ..tables.spec import Spec
 from .attribution import contributions
 from .goal import Goal, Limits
 from .seek import seek
@@ -44,15 +45,16 @@ def explain_row(model: Model, frame: pd.DataFrame, row: int) -> Explained:
 def seek_row(model: Model, frame: pd.DataFrame, row: int, goal: Goal, limits: Limits | None = None) -> Sought:
     """The cheapest plan, or the best attempt. Writing its changes into the row gives its score."""
     plan, spec = seek(model, row_values(model, frame, row), goal, limits).best, model.spec
-    changes = {
-        column: _cell(spec.indicators[spec.position(column)], value, frame) for column, value in plan.changes.items()
-    }
+    changes = {column: _cell(spec, column, value, frame) for column, value in plan.changes.items()}
     return Sought(reachable=plan.reaches, score=plan.score, changes=changes)
 
 
-def _cell(indicator: Indicator, value: float, frame: pd.DataFrame) -> float | str:
-    if not indicator.levels:
-        return int(value) if value.is_integer() else value
-    level, chinese = indicator.levels[int(value)], [level.zh for level in indicator.levels if level.zh != level.en]
-    in_chinese = indicator.column in frame and frame[indicator.column].isin(chinese).any()
-    return level.zh if level.zh and (in_chinese or not level.en) else level.en
+def _cell(spec: Spec, column: str, value: float, frame: pd.DataFrame) -> float | str:
+    """A level is spelled as the file spells it, if the file has it at all."""
+    indicator = spec.indicators[spec.position(column)]
+    if indicator.kind != "number" and column in frame and not pd.api.types.is_numeric_dtype(frame[column]):
+        words = frame[[column]].dropna().drop_duplicates()
+        spellings = words[column][encode(spec.but(indicators=(indicator,)), words).values[:, 0] == value]
+        if len(spellings):
+            return str(spellings.iloc[0])
+    return str(indicator.levels[int(value)]) if indicator.levels else int(value) if value.is_integer() else value

@@ -42,7 +42,7 @@ def reasons(model: Model, start: Floats, end: Floats, by_group: bool = False) ->
         else:
             found.append(Reason(str(indicator.name), change_text(indicator, start[position], end[position]), share))
     for group, members in groups.items():
-        found.append(Reason(str(spec.group_name(group)), t("{count} changed", count=len(members)), sum(members)))
+        found.append(Reason(str(spec.group_name(group)), t("indicators: {count}", count=len(members)), sum(members)))
     return sorted(found, key=lambda reason: -abs(reason.amount))
 
 

@@ -144,13 +144,15 @@ def _limit(view: View, indicator: Indicator) -> Limit:
             with way:
                 ways = {"both": t("Either way"), "up": t("Only up"), "down": t("Only down")}
                 limit = limit.but(
-                    low=low, high=high, way=choose(view, f"{name}-way", t("Direction"), ways, st.selectbox)
+                    low=low, high=high, way=choose(view, f"{name}-way", t("May move"), ways, st.selectbox)
                 )
     with effort:
         shown = {"min_value": min(0.1, indicator.effort), "step": 0.5, "format": "%g"}
         words = t("How hard an indicator is to change, against 1 for the others.")
         return limit.but(
-            effort=kept(view, f"{name}-effort", indicator.effort, st.number_input, t("Effort"), help=words, **shown)
+            effort=kept(
+                view, f"{name}-effort", indicator.effort, st.number_input, t("Weight of effort"), help=words, **shown
+            )
         )
 
 

@@ -41,7 +41,7 @@ def _stress(cases: Cases, uncertainty: tuple[tuple[str, float], ...], model_erro
 def _chances(view: View) -> None:
     model, spec, values = view.model, view.spec, view.values
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        levels = {0.0: t("None"), 0.1: t("Small"), 0.25: t("Moderate"), 0.5: t("Large")}
+        levels = {0.0: t("None"), 0.1: t("Slight"), 0.25: t("Moderate"), 0.5: t("Wide")}
         words = t("A tenth, a quarter or half of how much each indicator varies across the table.")
         share = choose(
             view,
@@ -174,7 +174,9 @@ def _chosen_shock(view: View) -> Shock | None:
             st.caption(plain(shocks[chosen].help))
             return shocks[chosen]
         ways = {"amount": t("Move by the same amount"), "value": t("Set to the same value")}
-        return as_shock(view.spec, view.base, view.values, choose(view, "every-row-way", t("How"), ways) == "value")
+        return as_shock(
+            view.spec, view.base, view.values, choose(view, "every-row-way", t("How to apply it"), ways) == "value"
+        )
 
 
 def _readable(view: View, listed: pd.DataFrame) -> pd.DataFrame:

@@ -43,7 +43,7 @@ def _contributions(view: View) -> None:
         if view.scenario.changes:
             origins = {"base": t("From the base case"), "typical": t("From a typical case")}
             end_name = t("This scenario")
-            if choose(view, "why-from", t("Compare"), origins, st.radio, horizontal=True) == "base":
+            if choose(view, "why-from", t("Starting point"), origins, st.radio, horizontal=True) == "base":
                 start_name, start = t("Base case"), view.base
         else:
             words = t("A typical case has the median of each number and the most common of everything else.")
@@ -71,10 +71,12 @@ def _grade_map(view: View) -> None:
     names, widest = indicator_names(view.spec), _widest(view.cases, view.scenario.base)
     left, right = st.columns(2)
     with left:
-        across = choose(view, "why-across", t("Across"), names, st.selectbox, usual=widest[0])
+        across = choose(view, "why-across", t("Horizontal axis"), names, st.selectbox, usual=widest[0])
     with right:
         del names[across]
-        up = choose(view, "why-up", t("Up"), names, st.selectbox, usual=next(one for one in widest if one != across))
+        up = choose(
+            view, "why-up", t("Vertical axis"), names, st.selectbox, usual=next(one for one in widest if one != across)
+        )
     base = view.base[view.spec.position(across)], view.base[view.spec.position(up)]
     chart(grade_map_chart(view.model, grade_map(view.model, view.values, across, up), base))
 

@@ -1,5 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ...analysis.answers import row_values, seek_row
@@ -7,6 +9,7 @@ from ...analysis.goal import Goal, Limit, Limits
 from ...analysis.seek import seek
 from ...errors import InputError
 from ...i18n import t
+from ...tables.spec import Spec
 from ..case_options import add_case_options, open_case
 from ..output import print_json
 from ..table_options import names
@@ -19,27 +22,30 @@ def describe() -> str:
 def configure(parser: ArgumentParser) -> None:
     add_case_options(parser)
     goal = parser.add_mutually_exclusive_group(required=True)
-    goal.add_argument("--grade", metavar="G", help=t("This grade, A to E, or a better one."))
-    goal.add_argument("--at-most", type=float, metavar="X")
-    goal.add_argument("--at-least", type=float, metavar="X")
-    parser.add_argument("--whole-interval", action="store_true", help=t("The whole 90% interval must meet the goal"))
+    goal.add_argument("--grade", metavar="G", help=t("this grade, A to E, or a better one"))
+    goal.add_argument("--at-most", type=float, metavar="X", help=t("this score or a lower one"))
+    goal.add_argument("--at-least", type=float, metavar="X", help=t("this score or a higher one"))
+    parser.add_argument("--whole-interval", action="store_true", help=t("the whole 90% interval must meet the goal"))
     for option, words in {
-        "--lock": t("Never change these indicators."),
-        "--unlock": t("Allow changes to these, although the spec says that they are fixed."),
-        "--only-up": t("These may only rise."),
-        "--only-down": t("These may only fall."),
+        "--lock": t("never change these"),
+        "--unlock": t("allow changes to these, although the spec fixes them"),
+        "--only-up": t("these may only rise"),
+        "--only-down": t("these may only fall"),
     }.items():
         parser.add_argument(option, type=names, action="extend", default=[], metavar="A,B", help=words)
     for option, form, words in (
-        ("--range", "A=LOW:HIGH", t("The values that a plan may give an indicator. Either end may be left out.")),
-        ("--effort", "A=X", t("How hard an indicator is to change, against 1 for the others.")),
+        ("--range", "A=LOW:HIGH", t("the values that a plan may give; either end may be left out")),
+        ("--effort", "A=X", t("how hard it is to change, against 1 for the others")),
     ):
         parser.add_argument(option, action="append", default=[], metavar=form, help=words)
 
 
 def run(args: Namespace) -> None:
     model, frame = open_case(args)
-    goal, limits = Goal.of(model, args.grade, args.at_most, args.at_least, args.whole_interval), _limits(args)
+    goal, limits = (
+        Goal.of(model, args.grade, args.at_most, args.at_least, args.whole_interval),
+        _limits(model.spec, args),
+    )
     if args.json:
         print_json(seek_row(model, frame, args.row, goal, limits))
         return
@@ -54,7 +60,7 @@ def run(args: Namespace) -> None:
                 print("  " + t("Goes beyond the cases that the model has seen, so its score is less sure."))
 
 
-def _limits(args: Namespace) -> Limits:
+def _limits(spec: Spec, args: Namespace) -> Limits:
     fields: dict[str, dict[str, Any]] = defaultdict(dict)
     for column in args.unlock:
         fields[column]["locked"] = False
@@ -63,18 +69,25 @@ def _limits(args: Namespace) -> Limits:
             fields[column]["way"] = way
     for column in [*args.lock, *(column for column in args.only_up if column in args.only_down)]:
         fields[column]["locked"] = True
-    for option, entries, example in (("--range", args.range, "A=2:8"), ("--effort", args.effort, "A=2.5")):
-        for entry in entries:
-            column, _, figures = entry.rpartition("=")
-            keys = ("low", "high") if option == "--range" else ("effort",)
-            try:
-                fields[column] |= {name: figure or None for name, figure in zip(keys, figures.split(":"), strict=True)}
-                Limit(**fields[column])
-            except ValueError as error:
-                raise InputError(
-                    "“{entry}” does not fit {option}. Write it like {example}.",
-                    entry=entry,
-                    option=option,
-                    example=example,
-                ) from error
+    for entry in args.range:
+        column, _, ends = entry.partition("=")
+        levels = spec.indicators[spec.position(column)].levels
+        places = {word: place for place, level in enumerate(levels) for word in (level.en, level.zh)}
+        with _explained(entry, "--range", f"{column}={levels[0]}:{levels[-1]}" if levels else f"{column}=2:8"):
+            low, high = (None if not end else places[end] if levels else end for end in ends.split(":"))
+            fields[column] |= Limit.model_validate({"low": low, "high": high}).model_dump(include={"low", "high"})
+    for entry in args.effort:
+        column, _, effort = entry.partition("=")
+        with _explained(entry, "--effort", f"{column}=2.5"):
+            fields[column]["effort"] = Limit(effort=float(effort)).effort
     return {column: Limit(**given) for column, given in fields.items()}
+
+
+@contextmanager
+def _explained(entry: str, option: str, example: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError) as error:
+        raise InputError(
+            "“{entry}” does not fit {option}. Write it like {example}.", entry=entry, option=option, example=example
+        ) from error
