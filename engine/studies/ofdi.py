@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from pydantic import Field
 
+from ..features.scaling import Method
 from ..features.stage import Stage
 from ..i18n import msg
 from ..networks.mlp import Mlp
@@ -26,6 +27,10 @@ class OfdiSettings(Settings):
     hidden: int = Field(4, ge=1, le=30)
     rate: float = Field(0.1, gt=0, le=2)  # these two are for the published backpropagation
     steps: int = Field(1_000, ge=10, le=10_000)
+
+    @property
+    def scaling(self) -> Method:
+        return "min_max" if self.recipe == "published" else "robust"
 
     @property
     def search(self) -> Search:
@@ -63,9 +68,8 @@ def published(sample: Sample, settings: OfdiSettings) -> Design:
 
 
 def fit(sample: Sample, settings: OfdiSettings, progress: Progress = SILENT) -> Fitted:
-    is_published = settings.recipe == "published"
-    zoning = find_zones(sample, settings.zones, "min_max" if is_published else "robust", progress.part(0, 0.25))
-    if is_published:
+    zoning = find_zones(sample, settings.zones, settings.scaling, progress.part(0, 0.25))
+    if settings.recipe == "published":
         fitted = _ga_then_bp(sample, settings, published_design(sample, settings, zoning), progress.part(0.25, 1))
     else:
         stages, rising = _layout(zoning)

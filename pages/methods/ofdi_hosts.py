@@ -1,0 +1,112 @@
+"""Whether the host matters, and the hosts ranked for the firm on the dials."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine.analysis.host_ranking import HostEvidence, HostRanking, host_evidence, rank_hosts
+from engine.analysis.hosts import Atlas, Hosts
+from engine.charts.effects import grade_legend
+from engine.charts.hosts import ranking_chart
+from engine.display import shown_scores
+from engine.i18n import msg, t
+from engine.studies.ofdi_zoning import host_positions
+
+from ..parts.background import background
+from ..parts.tab import Tab
+from ..parts.view import View
+from ..parts.widgets import chart, plain
+from .ofdi_zones import has_hosts, hosts_of
+
+
+def render(view: View) -> None:
+    if not has_hosts(view):
+        return
+    hosts = hosts_of(view)
+    evidence = background("host-evidence", host_evidence, view.dataset, view.loaded.settings.but(cuts=None))
+    if evidence is None:
+        return
+    ranking = rank_hosts(view.model, view.values, hosts, evidence)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plain(ranking.sentence())}**", width="stretch")
+        _host_picker(view, hosts)
+    _evidence(evidence)
+    chart(ranking_chart(view.model, hosts, ranking, view.score))
+    _table(view, hosts, ranking)
+    st.caption(
+        t(
+            "A host shares its places with every host that is not clearly above or below it, allowing for what the model missed in each host on held-out rows. A larger amount does not make a better investment."
+        )
+    )
+    if hosts.total > len(hosts.names):
+        st.caption(
+            t(
+                "These are the {count} hosts with the most rows, of {total}.",
+                count=len(hosts.names),
+                total=f"{hosts.total:,}",
+            )
+        )
+
+
+def _evidence(evidence: HostEvidence) -> None:
+    words = f"{plain(evidence.verdict())} {plain(evidence.second_opinion())}"
+    if evidence.helps:
+        st.caption(words)
+    else:
+        st.warning(words)
+
+
+def _host_picker(view: View, hosts: Hosts) -> None:
+    positions, key = host_positions(view.spec), "host-on-dials"
+    same = np.flatnonzero((hosts.values[:, positions] == view.values[positions]).all(1))
+    st.session_state[key] = int(same[0]) if same.size else None
+
+    def move() -> None:
+        if (host := st.session_state[key]) is not None:
+            view.set_values(hosts.placed(view.spec, view.values)[host])
+
+    label = t("Put a host on the dials")
+    st.selectbox(
+        label,
+        sorted(range(len(hosts.names)), key=hosts.names.__getitem__),
+        index=None,
+        format_func=hosts.names.__getitem__,
+        key=key,
+        on_change=move,
+        placeholder=label,
+        label_visibility="collapsed",
+        width=230,
+    )
+
+
+def _table(view: View, hosts: Hosts, ranking: HostRanking) -> None:
+    model, atlas = view.model, Atlas.of(view.model)
+    score, low, high = shown_scores(model.spec, [ranking.scores, *model.interval(ranking.scores)])
+    columns = {
+        "places": ranking.places(),
+        "host": ranking.names,
+        **({"zone": atlas.zones_in_words(hosts.values[ranking.order])} if atlas else {}),
+        "score": score,
+        "low": low,
+        "high": high,
+        "grade": np.array(grade_legend(model))[model.grades.of(ranking.scores)],
+    }
+    figure = partial(
+        st.column_config.NumberColumn, format="percent" if model.spec.target.kind == "probability" else "localized"
+    )
+    headings: dict[str, Any] = {
+        "places": t("Possible places"),
+        "host": t("Host"),
+        "zone": t("Zone"),
+        "score": figure(str(model.spec.target.unit or t("Score"))),
+        "low": figure(t("90% from")),
+        "high": figure(t("90% to")),
+        "grade": t("Grade"),
+    }
+    st.dataframe(pd.DataFrame(columns), column_config=headings, hide_index=True, height=min(318, 38 + 35 * len(low)))
+
+
+HOSTS = Tab("hosts", msg("Hosts"), render, live=True)
