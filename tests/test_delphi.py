@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import friedmanchisquare
 
 from engine.analysis.delphi import kendall_w, ratings_from, read_ratings, summarise
+from engine.analysis.inspection_inputs import input_columns
 from engine.errors import InputError
 from engine.studies import study
 from engine.tables.dataset import simulated
@@ -68,8 +69,8 @@ def test_a_first_column_of_numbers_may_be_names_or_ratings(first, names):
     assert ratings_from(pd.DataFrame({"x": first, "a": [3, 4, 5], "b": [5, 5, 2]}), experts_in_rows=True).names == names
 
 
-def test_a_chinese_spreadsheet_is_read():
-    content = "指标,专家甲,专家乙\n企业诚信,5,4\n商品安全等级,4,4\n单位重量,3,\n".encode("gb18030")
+def test_a_chinese_spreadsheet_is_read_without_its_column_of_means():
+    content = "指标,专家甲,专家乙,均值\n企业诚信,5,4,4.5\n商品安全等级,4,4,4\n单位重量,3,,3\n".encode("gb18030")
     ratings = read_ratings(content, "第一轮.csv")
     assert ratings.names == ("企业诚信", "商品安全等级", "单位重量")
     np.testing.assert_array_equal(ratings.values, [[5, 4], [4, 4], [3, GAP]])
@@ -88,6 +89,13 @@ def test_the_command_names_what_is_wrong(command, tmp_path, text, cause):
     (tmp_path / "round.csv").write_text(text)
     code, out, err = command("delphi", tmp_path / "round.csv", "--json")
     assert (code, out) == (2, "") and cause in err
+
+
+def test_names_stay_as_typed_and_find_their_indicators():
+    assert read_ratings(b"item,a,b\n1.1,4,5\n1.10,3,2\n", "round.csv").names == ("1.1", "1.10")
+    names = ["单位重量偏差", "declarant", "ccc  Certificate", "Smell"]
+    wanted = ("declarant batches", "declarant failure share", "certificate", "weight_gap")
+    assert input_columns(names, simulated("inspection").spec) == wanted
 
 
 def test_the_threshold_must_be_positive():

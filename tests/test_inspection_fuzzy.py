@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-import skfuzzy
 from hypothesis import given
 from hypothesis import strategies as st
-from skfuzzy import control
 
+from benchmarks.inspection import control_system
 from engine.errors import InputError
 from engine.features.mamdani import RuleBase
 from engine.features.mamdani_stage import Surface
@@ -18,24 +17,10 @@ EDITED = RuleBase(
 rule_rows = st.tuples(*[st.text("ABCDE", min_size=5, max_size=5)] * 3)
 
 
-def oracle(rules):
-    batches = control.Antecedent(np.arange(rules.most_batches + 1), "batches")
-    share, risk = control.Antecedent(np.arange(101.0), "share"), control.Consequent(np.linspace(0, 1, 201), "risk")
-    for variable in (batches, share, risk):
-        for name, corners in zip("ABCDE", getattr(rules, variable.label), strict=False):
-            variable[name] = skfuzzy.trapmf(variable.universe, corners)
-    system = control.ControlSystem(
-        control.Rule(batches[row] & share[column], risk[letter])
-        for row, letters in zip("ABC", rules.rules, strict=True)
-        for column, letter in zip("ABCDE", letters, strict=True)
-    )
-    return control.ControlSystemSimulation(system)
-
-
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("rules", [RuleBase(), EDITED])
 def test_inference_matches_scikit_fuzzy_control(rules):
-    rng, simulation = np.random.default_rng(0), oracle(rules)
+    rng, simulation = np.random.default_rng(0), control_system(rules)
     batches, share = np.r_[0, 0, 500, rng.uniform(0, 40, 60)], np.r_[0, 100, 100, rng.uniform(0, 100, 60)]
     simulation.inputs({"batches": batches, "share": share})
     simulation.compute()

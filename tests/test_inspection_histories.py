@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.features.histories_cells import days_of, goods_classes
 from engine.studies.inspection_log import prepare_log
 from engine.tables.dataset import Dataset
-from engine.tables.spec import Spec, Target
+from engine.tables.spec import Indicator, Spec, Target
 
 BATCHES, SHARE = "who+code batches", "who+code failure share"
 SPEC = Spec(target=Target(column="failed"), indicators=(), time_column="day", histories=(("who", "code"),))
@@ -102,6 +102,11 @@ def test_the_saved_histories_name_nobody():
 def test_a_row_with_an_outcome_but_no_date_is_left_out():
     log = prepared([(1, "a", "b", 1), (None, "a", "b", 1), (2, "a", "b", 0), (None, "a", "b", None)])
     assert log.frame[BATCHES].tolist() == [0, 1, 2] and "no date" in log.notes[0].en
+
+
+def test_an_indicator_that_is_part_of_a_key_is_not_for_plans_to_change():
+    log = prepared([(1, "a", 5, 0), (2, "a", 8, 1)], indicators=(Indicator(column="code"),))
+    assert [indicator.column for indicator in log.spec.indicators if indicator.changeable] == [SHARE]
 
 
 def test_where_high_is_better_a_no_is_the_failure():

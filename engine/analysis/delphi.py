@@ -9,10 +9,25 @@ import pandas as pd
 from ..errors import InputError
 from ..i18n import Text, msg, t
 from ..records import Flags, Floats, Ints
-from ..tables.read import read_table
+from ..tables.read import Reading, read_table
 
 CV_LIMIT = 0.25
 SIGNIFICANCE = 0.05
+_SUMMARIES = {
+    "mean",
+    "average",
+    "median",
+    "std",
+    "sd",
+    "cv",
+    "total",
+    "均值",
+    "平均值",
+    "平均分",
+    "标准差",
+    "变异系数",
+    "合计",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +138,14 @@ def kendall_w(ratings: Floats) -> Concordance | None:
     return Concordance(w, chi2, items - 1, float(chdtrc(items - 1, chi2)), raters)
 
 
-def read_ratings(content: bytes, name: str, experts_in_rows: bool = False) -> Ratings:
-    table = read_table(content, name)
-    return ratings_from(table.frame, experts_in_rows, table.notes)
+def read_ratings(content: bytes, name: str, experts_in_rows: bool = False, reading: Reading = Reading()) -> Ratings:  # noqa: B008
+    table = read_table(content, name, reading)
+    frame, first, notes = table.frame, table.frame.columns[0], table.notes
+    if not experts_in_rows:  # names stay as typed: item 1.10 is not item 1.1
+        frame = frame.assign(**{first: table.typed(first).to_numpy(object, na_value=np.nan)})
+    if summaries := [column for column in frame.columns[1:] if column.casefold() in _SUMMARIES and not experts_in_rows]:
+        notes += (msg("These columns sum up the ratings, so they were left out: {columns}.", columns=summaries),)
+    return ratings_from(frame.drop(columns=summaries), experts_in_rows, notes)
 
 
 def ratings_from(frame: pd.DataFrame, experts_in_rows: bool = False, notes: tuple[Text, ...] = ()) -> Ratings:

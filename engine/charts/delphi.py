@@ -9,6 +9,8 @@ from ..i18n import t
 from .figure import Figure, layout, rows
 from .palette import ACCENT, INK, MUTED, WORSE
 
+_FRAME, _ROW = 110, 22  # pixels for the legend and the axis, and for each indicator
+
 
 def delphi_chart(found: Round) -> Figure:
     """The coefficients of variation as bars against the threshold, with mean and SD beside each name's bar."""
@@ -16,12 +18,13 @@ def delphi_chart(found: Round) -> Figure:
     reach = 1.45 * max(found.limit, float(np.nanmax(found.cv, initial=0)))  # room for the figures
     limit = pd.DataFrame({"limit": [found.limit], "reach": [reach], "label": [t("Threshold") + f" {found.limit:g}"]})
     description = t("The coefficient of variation of each indicator's ratings, against the threshold.")
-    return Figure(_variation(), {"indicators": frame, "limit": limit}, description)
+    return Figure(_variation(len(frame)), {"indicators": frame, "limit": limit}, description)
 
 
 def ratings_chart(found: Round) -> Figure:
     description = t("Each indicator's mean rating, with one standard deviation to each side.")
-    return Figure(_means(), {"indicators": _rows(found)}, description)
+    frame = _rows(found)
+    return Figure(_means(len(frame)), {"indicators": frame}, description)
 
 
 def _rows(found: Round) -> pd.DataFrame:
@@ -57,7 +60,7 @@ def _indicators() -> alt.Chart:
 
 
 @layout
-def _variation() -> alt.LayerChart:
+def _variation(count: int) -> alt.LayerChart:
     title = t("Coefficient of variation (labels: mean ± SD)")
     base = _indicators().encode(x=alt.X("cv:Q", title=title, axis=alt.Axis(tickCount=5, grid=False)))
     limit = rows("limit").encode(x="limit:Q")
@@ -69,15 +72,15 @@ def _variation() -> alt.LayerChart:
             base.mark_bar(size=14),
             base.mark_text(align="left", dx=5).encode(text="figures:N", color=alt.value(INK)),
         ]
-    ).properties(height=alt.Step(24))
+    ).properties(height=_FRAME + _ROW * count)
 
 
 @layout
-def _means() -> alt.LayerChart:
+def _means(count: int) -> alt.LayerChart:
     base, scale = _indicators(), alt.Scale(zero=False)
     return alt.LayerChart(
         layer=[
             base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", title=t("Mean ± SD"), scale=scale), x2="high:Q"),
             base.mark_circle(size=90, opacity=1).encode(x="mean:Q"),
         ]
-    ).properties(height=alt.Step(24))
+    ).properties(height=_FRAME + _ROW * count)

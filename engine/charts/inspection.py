@@ -56,9 +56,10 @@ def _sweep() -> alt.LayerChart:
 def rates_chart(trial: Trial) -> Figure:
     frame = pd.DataFrame({"grade": list(LETTERS), "rate": np.nan_to_num(trial.rates), "count": trial.declarations})
     frame["label"] = [
-        f"{rate:.1%}" if count else "–" for rate, count in zip(frame["rate"], frame["count"], strict=True)
+        f"{rate:.{int(rate < 0.1)}%}" if count else "–"
+        for rate, count in zip(frame["rate"], frame["count"], strict=True)
     ]
-    flat = pd.DataFrame({"rate": [trial.inspections / trial.rows]})
+    flat = pd.DataFrame({"rate": [trial.inspections / trial.rows], "series": t("Flat random")})
     return Figure(
         _rates(), {"grades": frame, "flat": flat}, t("The inspection rate of each grade, against a flat rate.")
     )
@@ -66,21 +67,26 @@ def rates_chart(trial: Trial) -> Figure:
 
 @layout
 def _rates() -> alt.LayerChart:
-    y = alt.Y("rate:Q", title=t("Inspection rate"), scale=_SHARE, axis=alt.Axis(format="%", tickCount=5))
+    y = alt.Y(
+        "rate:Q",
+        title=t("Inspection rate"),
+        scale=alt.Scale(domainMin=0, nice=True),
+        axis=alt.Axis(format="%", tickCount=5),
+    )
     grades = rows("grades").encode(
         alt.X("grade:N", title=t("Grade"), axis=alt.Axis(labelAngle=0)),
         y,
         tooltip=[alt.Tooltip("count:Q", title=t("Declarations")), alt.Tooltip("label:N", title=t("Inspection rate"))],
     )
-    flat = rows("flat").encode(y)
+    flat, grey = rows("flat").encode(y), alt.Scale(range=[MUTED])
+    legend = alt.Legend(title=None, orient="top", symbolType="stroke")
     return alt.LayerChart(
         layer=[
             grades.mark_bar().encode(color=alt.Color("grade:N", scale=grade_scale(), legend=None)),
-            flat.mark_rule(color=MUTED, strokeDash=[4, 3]),
-            flat.mark_text(color=MUTED, text=t("Flat random"), align="left", dx=3, dy=-8).encode(x=alt.value(0)),
+            flat.mark_rule(strokeDash=[4, 3]).encode(stroke=alt.Stroke("series:N", scale=grey, legend=legend)),
             grades.mark_text(color=INK, dy=-7).encode(text="label:N"),
         ]
-    ).properties(height=240)
+    ).properties(height=300)
 
 
 def catch_chart(trial: Trial) -> Figure:
@@ -104,7 +110,7 @@ def _catch() -> alt.LayerChart:
             now.mark_circle(size=90, color=ACCENT, opacity=1),
             now.mark_text(color=INK, align="left", dx=8, dy=6).encode(text=alt.Text("caught:Q", format=".0%")),
         ]
-    ).properties(height=240)
+    ).properties(height=300)
 
 
 def network_chart(predictor: Predictor, inputs: Sequence[str], outputs: Sequence[str]) -> Figure:

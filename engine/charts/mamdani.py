@@ -62,7 +62,7 @@ def _trapezoids(axis: str, end: float) -> alt.LayerChart:
     if axis == "risk":
         layers[0] = outlines.encode(color=alt.Color("term:N", scale=grade_scale(), legend=None))
         layers.insert(0, rows("union").mark_area(color=MUTED, opacity=0.45).encode(x, y))
-    return alt.LayerChart(layer=layers).properties(height=165)
+    return alt.LayerChart(layer=layers).properties(height=175)
 
 
 def firing_chart(rules: RuleBase, batches: float, share: float) -> Figure:
@@ -99,7 +99,7 @@ def _firing() -> alt.LayerChart:
     firing = cells.transform_filter("datum.fires").mark_text(fontWeight="bold")
     idle = cells.transform_filter("!datum.fires").mark_text(color=INK, opacity=0.7)
     layers = [tiles, idle.encode(text="label:N"), firing.encode(text="label:N", color=alt.Color("ink:N", scale=None))]
-    chart = alt.LayerChart(layer=layers).resolve_scale(color="independent").properties(height=165)
+    chart = alt.LayerChart(layer=layers).resolve_scale(color="independent").properties(height=175)
     return chart.configure_scale(bandPaddingInner=0.06)
 
 
@@ -120,22 +120,18 @@ def surface_chart(rules: RuleBase, cells: pd.DataFrame, batches: float, share: f
 
 @layout
 def _surface(most_batches: float) -> alt.LayerChart:
-    titles, bare = axis_titles(), alt.Axis(grid=False)
-    x = alt.X("x:Q", title=titles["share"], scale=alt.Scale(domain=[0, 100]), axis=bare)
+    titles, reach = axis_titles(), alt.Scale(type="sqrt", domain=[0, most_batches], nice=False)
+    ticks = [tick for tick in (0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000) if tick <= most_batches]
+    x = alt.X("x:Q", title=titles["share"], scale=alt.Scale(domain=[0, 100]), axis=alt.Axis(grid=False, tickCount=10))
     y = alt.Y(
-        "y:Q", title=titles["batches"], scale=alt.Scale(type="sqrt", domain=[0, most_batches], nice=False), axis=bare
+        "y:Q", title=titles["batches"], scale=reach, axis=alt.Axis(grid=False, values=ticks, labelOverlap="greedy")
     )
     scale = alt.Scale(domain=[0.1, 0.3, 0.5, 0.7, 0.9], range=list(GRADE_COLOURS), clamp=True, interpolate="rgb")
-    legend = alt.Legend(title=titles["risk"], titleOrient="right", gradientLength=150, gradientThickness=10)
-    tiles = rows("cells").mark_rect(strokeWidth=0.6)
-    tiles = tiles.encode(
-        x,
-        y,
-        x2="x2:Q",
-        y2="y2:Q",
-        fill=alt.Fill("risk:Q", scale=scale, legend=legend),
-        stroke=alt.Stroke("risk:Q", scale=scale, legend=None),  # hides the seams between tiles
-        tooltip=alt.Tooltip("risk:Q", title=titles["risk"]),
+    legend = alt.Legend(
+        type="gradient", title=titles["risk"], titleOrient="right", gradientLength=150, gradientThickness=10
     )
+    tiles = rows("cells").mark_rect(x2Offset=0.7, y2Offset=-0.7)  # overlapping a little hides the seams
+    colour = alt.Color("risk:Q", scale=scale, legend=legend)
+    tiles = tiles.encode(x, y, colour, x2="x2:Q", y2="y2:Q", tooltip=alt.Tooltip("risk:Q", title=titles["risk"]))
     case = rows("case").mark_point(size=110, fill="#ffffff", stroke=_DARK_INK, strokeWidth=2, opacity=1).encode(x, y)
-    return alt.LayerChart(layer=[tiles, case]).properties(height=240)
+    return alt.LayerChart(layer=[tiles, case]).properties(height=260)

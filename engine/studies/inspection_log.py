@@ -79,7 +79,12 @@ def _with_histories(dataset: Dataset, keys: list[Key]) -> Dataset:
     known = {group.key for group in spec.groups}
     groups = [Group(key="+".join(key), label=history_name(spec, key)) for key in keys if "+".join(key) not in known]
     indicators = [indicator for key in keys for indicator in _history_indicators(spec, key, frame)]
-    indicators += [indicator for indicator in spec.indicators if indicator.column not in derived]
+    indicators += [
+        # Changing part of a key would mean another history, so no plan may count on it.
+        indicator.but(changeable=indicator.changeable and indicator.column not in needed)
+        for indicator in spec.indicators
+        if indicator.column not in derived
+    ]
     return Dataset(frame, spec.but(indicators=tuple(indicators), groups=(*spec.groups, *groups)), tuple(notes), lookup)
 
 

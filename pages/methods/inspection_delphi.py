@@ -137,7 +137,7 @@ def _editor(sheet: Sheet, key: str, labels: dict[str, str]) -> None:
         pinned=True,
         width=190,
     )
-    raters = {name: st.column_config.NumberColumn(width=40, min_value=0) for name in sheet.start.columns[1:]}
+    raters = {name: st.column_config.NumberColumn(width=48, min_value=0) for name in sheet.start.columns[1:]}
     sheet.latest = st.data_editor(
         sheet.start,
         key=key,

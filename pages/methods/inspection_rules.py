@@ -17,8 +17,6 @@ from engine.i18n import t
 from ..parts.view import View
 from ..parts.widgets import chart, plain
 
-_AXES = ("batches", "share", "risk")
-
 
 @st.cache_resource(max_entries=32, show_spinner=False, hash_funcs={RuleBase: RuleBase.model_dump_json})
 def _surface(rules: RuleBase, guarded: bool) -> tuple[RuleBase | Surface, pd.DataFrame]:
@@ -85,13 +83,13 @@ def _editor(view: View) -> RuleBase:
     in_use: RuleBase = view.settings.fuzzy
     key = f"fuzzy:{hash(in_use)}:{st.session_state.get('fuzzy-resets', 0)}"
     with st.container(border=True):
-        left, right = st.columns([5, 6])
+        left, right = st.columns(2, gap="medium")
         with left:
             st.caption(t("Rules: the risk set for each failure share and number of batches."))
             edits: dict[str, object] = {"rules": _rule_table(in_use, key)}
         with right:
             st.caption(t("Trapezoids: where each set starts, is full, stops being full, and ends."))
-            edits |= _corner_table(in_use, key)
+            edits |= _corner_tables(in_use, key)
         try:
             draft = RuleBase.model_validate(edits)
             problems = [str(gap) for gap in draft.gaps()]
@@ -123,18 +121,12 @@ def _rule_table(rules: RuleBase, key: str) -> list[str]:
     return ["".join(cell if cell in list(LETTERS) else NO_RULE for cell in edited[column]) for column in columns]
 
 
-def _corner_table(rules: RuleBase, key: str) -> dict[str, list[list[float]]]:
+def _corner_tables(rules: RuleBase, key: str) -> dict[str, list[list[float]]]:
     titles = {"batches": t("Past batches"), "share": t("Failure share"), "risk": t("Risk")}
-    names = [f"{titles[axis]}: {term}" for axis in _AXES for term in charts.term_names(axis)]
-    table = pd.DataFrame([corners for axis in _AXES for corners in getattr(rules, axis)], names, list("abcd"), float)
-    corner = st.column_config.NumberColumn(min_value=0, required=True, width=44)
-    edited = st.data_editor(
-        table,
-        key=f"{key}:corners",
-        row_height=28,
-        height=177,
-        disabled=["_index"],
-        column_config=dict.fromkeys("abcd", corner),
-    )
-    ends = np.cumsum([len(getattr(rules, axis)) for axis in _AXES])[:-1]
-    return {axis: part.tolist() for axis, part in zip(_AXES, np.split(edited.to_numpy(), ends), strict=True)}
+    corners = dict.fromkeys("abcd", st.column_config.NumberColumn(min_value=0, required=True, width=50))
+    edited = {}
+    for axis, box in zip(titles, st.tabs(list(titles.values())), strict=True):
+        table = pd.DataFrame(getattr(rules, axis), charts.term_names(axis), list(corners), float)
+        table = box.data_editor(table, key=f"{key}:{axis}", row_height=28, disabled=["_index"], column_config=corners)
+        edited[axis] = table.to_numpy().tolist()
+    return edited

@@ -9,6 +9,7 @@ from ...files import read_whole
 from ...i18n import t
 from ...tables.write import to_csv
 from ..output import print_json, print_notes
+from ..table_options import add_reading_options, reading_from
 
 
 def describe() -> str:
@@ -22,10 +23,11 @@ def configure(parser: ArgumentParser) -> None:
         "--threshold", type=float, default=CV_LIMIT, metavar="CV", help=t("drop indicators whose CV reaches this")
     )
     parser.add_argument("--json", action="store_true")
+    add_reading_options(parser)
 
 
 def run(args: Namespace) -> None:
-    ratings = read_ratings(read_whole(args.file), Path(args.file).name, args.experts_in_rows)
+    ratings = read_ratings(read_whole(args.file), Path(args.file).name, args.experts_in_rows, reading_from(args))
     found = summarise(ratings.names, ratings.values, args.threshold)
     print_notes([*ratings.notes, found.verdict()])
     if args.json:

@@ -7,6 +7,7 @@ from ...model import load_model
 from ...tables.load import open_table
 from ...tables.write import to_csv
 from ..output import print_notes
+from ..table_options import add_reading_options, reading_from
 
 
 def describe() -> str:
@@ -28,11 +29,12 @@ def configure(parser: ArgumentParser) -> None:
         help=t("the share of those inspections to draw at random"),
     )
     parser.add_argument("--seed", type=int, default=0)
+    add_reading_options(parser)
 
 
 def run(args: Namespace) -> None:
     model, policy = load_model(args.model), Policy(budget=args.budget, random_share=args.random_share)
-    table = open_table(args.file, model.spec)
+    table = open_table(args.file, model.spec, reading_from(args))
     picked = pick_list(model, table.frame, policy, args.seed)
     print_notes([*table.notes, *([try_policy(model, policy).verdict()] if model.validation else [])])
     sys.stdout.write(to_csv(picked))
