@@ -37,7 +37,7 @@ DATABASE = Database(
         CREATE TABLE models (owner TEXT, id TEXT, deflated BLOB NOT NULL, PRIMARY KEY (owner, id));
         CREATE TABLE scenarios (
             id TEXT PRIMARY KEY, owner TEXT NOT NULL, study TEXT NOT NULL, name TEXT NOT NULL, saved REAL NOT NULL,
-            source TEXT NOT NULL, row INTEGER, model TEXT NOT NULL, scenario TEXT NOT NULL, deleted REAL);
+            source TEXT NOT NULL, model TEXT NOT NULL, scenario TEXT NOT NULL, deleted REAL);
         CREATE INDEX tables_by_owner ON tables (owner);
         CREATE INDEX scenarios_by_owner ON scenarios (owner)
         """
@@ -61,7 +61,6 @@ class Saved:
     name: str
     saved: float
     source: str  # the table that it was made on, or "" for an import
-    row: int | None  # its base case in that table
     scenario: Scenario
 
 
@@ -124,10 +123,10 @@ class Workspace:
             db.execute("DELETE FROM tables WHERE id = ?", (key,))
         _forget(digest)
 
-    def save_scenario(self, named: Named, source: str = "", row: int | None = None) -> Saved:
+    def save_scenario(self, named: Named, source: str = "") -> Saved:
         """A name that is taken gets a number, so saving never overwrites."""
         with DATABASE.transaction(write=True) as db:
-            saved = self._insert(db, named, source, row)
+            saved = self._insert(db, named, source)
             self._check_allowance(db)
         return saved
 
@@ -136,7 +135,7 @@ class Workspace:
         here = {(saved.name, saved.scenario.model_dump_json()) for saved in self.scenarios()}
         new = [named for named in scenarios if (named.name, named.scenario.model_dump_json()) not in here]
         with DATABASE.transaction(write=True) as db:
-            added = [self._insert(db, named, "", None) for named in new]
+            added = [self._insert(db, named, "") for named in new]
             self._check_allowance(db)
         return added
 
@@ -148,9 +147,12 @@ class Workspace:
         with DATABASE.transaction() as db:
             return [_saved(row) for row in db.execute(query, (self.owner, deleted)) if study in (None, row["study"])]
 
-    def open_scenario(self, key: str) -> Named:
+    def saved(self, key: str) -> Saved:
         with DATABASE.transaction() as db:
-            saved = _saved(self._scenario(db, key))
+            return _saved(self._scenario(db, key))
+
+    def open_scenario(self, key: str) -> Named:
+        saved = self.saved(key)
         return Named(saved.name, saved.scenario, _model(DATABASE.path, self.owner, saved.scenario.model))
 
     def model(self, model_id: str) -> Model | None:
@@ -198,17 +200,15 @@ class Workspace:
         query = "SELECT name FROM scenarios WHERE owner = ? AND study = ? AND id != ? AND deleted IS NULL"
         return {row["name"] for row in db.execute(query, (self.owner, study, besides))}
 
-    def _insert(self, db: sqlite3.Connection, named: Named, source: str, row: int | None) -> Saved:
+    def _insert(self, db: sqlite3.Connection, named: Named, source: str) -> Saved:
         model, scenario = named.model, checked(named.scenario, named.model)
         name = _unused(named.name, self._scenario_names(db, model.study))
         if not db.execute("SELECT 1 FROM models WHERE owner = ? AND id = ?", (self.owner, model.id)).fetchone():
             deflated = zlib.compress(model.model_dump_json().encode())
             db.execute("INSERT INTO models VALUES (?, ?, ?)", (self.owner, model.id, deflated))
-        saved = Saved(secrets.token_hex(6), model.study, name, time.time(), source, row, scenario)
-        fields = (saved.id, self.owner, model.study, name, saved.saved, source, row, model.id)
-        db.execute(
-            "INSERT INTO scenarios VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", (*fields, scenario.model_dump_json())
-        )
+        saved = Saved(secrets.token_hex(6), model.study, name, time.time(), source, scenario)
+        fields = (saved.id, self.owner, model.study, name, saved.saved, source, model.id)
+        db.execute("INSERT INTO scenarios VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)", (*fields, scenario.model_dump_json()))
         return saved
 
     def _revive(self, db: sqlite3.Connection, row: sqlite3.Row, name: str) -> None:
@@ -259,7 +259,7 @@ def _meaning(dataset: Dataset) -> str:
 
 
 def _saved(row: sqlite3.Row) -> Saved:
-    fields = (row[name] for name in ("id", "study", "name", "saved", "source", "row"))
+    fields = (row[name] for name in ("id", "study", "name", "saved", "source"))
     return Saved(*fields, scenario=Scenario.model_validate_json(row["scenario"]))
 
 

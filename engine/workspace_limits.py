@@ -22,3 +22,8 @@ ALL_GUESTS_BYTES = 2 * 2**30  # anyone can clear a cookie and come back as a new
 
 def allowance(owner: str) -> Allowance:
     return Allowance() if owner == LOCAL else GUEST
+
+
+def upload_megabytes(owner: str) -> int | None:
+    """None where only the server's own limit holds."""
+    return None if owner == LOCAL else round(GUEST.upload_bytes / 2**20)

@@ -69,7 +69,7 @@ def open_room(_: Presenter) -> str:
 def close_room(_: Presenter) -> None:
     """The link stops working for good, and the shared model is dropped. Votes and the wall stay."""
     with changing("door", "guests", "stage") as db:
-        db.execute("DELETE FROM facts WHERE name IN ('key', 'stage', 'model')")
+        db.execute("DELETE FROM facts WHERE name IN ('key', 'model', 'model_id')")
         db.execute("DELETE FROM guests")
     _last_heard.clear()
 

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import re
 import secrets
 import sqlite3
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -35,7 +37,6 @@ class Item(Record):
 
 
 class Ballot(Record):
-    study: str
     items: tuple[Item, ...]
     limit: float = Field(CV_LIMIT, gt=0, allow_inf_nan=False)
 
@@ -102,6 +103,12 @@ def sittings() -> list[Sitting]:
         return [_sitting(db, row) for row in db.execute("SELECT * FROM rounds ORDER BY number").fetchall()]
 
 
+def open_round_id() -> str:
+    """Empty while no round takes votes."""
+    with DATABASE.transaction() as db:
+        return next((row["id"] for row in db.execute("SELECT id FROM rounds WHERE open")), "")
+
+
 def open_round(_: Presenter, ballot: Ballot) -> Sitting:
     """Closes the round before it."""
     keys = [item.key for item in ballot.items]
@@ -146,6 +153,30 @@ def enter_papers(_: Presenter, round_id: str, papers: Sequence[Marks]) -> None:
         db.execute("DELETE FROM votes WHERE round = ? AND voter LIKE ?", (round_id, f"{_PAPER}%"))
         rows = [(round_id, f"{_PAPER}{number:04}", json.dumps(given)) for number, given in enumerate(filled)]
         db.executemany("INSERT INTO votes VALUES (?, ?, ?)", rows)
+
+
+def parse_papers(ballot: Ballot, text: str) -> list[dict[str, int]]:
+    """A ballot a line and a digit an indicator, with a dash or a 0 for a gap. Spaces and commas do not matter."""
+    papers = []
+    for number, line in enumerate(unicodedata.normalize("NFKC", text).splitlines(), 1):
+        signs = re.sub(r"[\s,;、]", "", line)
+        if wrong := re.search(r"[^0-5-]", signs):
+            raise InputError("Line {line} holds “{sign}”. Use 1 to 5, or a dash for a gap.", line=number, sign=wrong[0])
+        if signs and len(signs) != len(ballot.items):
+            counts = {"line": number, "count": len(signs), "wanted": len(ballot.items)}
+            raise InputError("Line {line} has {count} ratings, and the round has {wanted} indicators.", **counts)
+        if signs:
+            papers.append(
+                {item.key: int(sign) for item, sign in zip(ballot.items, signs, strict=True) if sign not in "0-"}
+            )
+    return papers
+
+
+def papers_text(sitting: Sitting) -> str:
+    """As `parse_papers` reads them."""
+    return "".join(
+        " ".join(str(paper.get(item.key, "-")) for item in sitting.ballot.items) + "\n" for paper in sitting.papers
+    )
 
 
 def kept_inputs(sitting: Sitting, spec: Spec) -> tuple[tuple[str, ...], list[Item]]:

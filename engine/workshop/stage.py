@@ -1,7 +1,6 @@
 """What the presenter shares: one model and one scenario. The table behind them stays with the presenter."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -14,12 +13,16 @@ from .store import DATABASE, changing, fact, facts, set_facts
 
 _FIRST_DIALS = 6
 
+_parsed: dict[str, Model] = {}  # the one model that all guests share
+
 
 class Stage(Record):
+    study: str
     scenario: Scenario
     dials: tuple[str, ...]  # the columns on show
     step: Shock | None = None  # where the guided story stands
     own_tables: bool = False  # guests may open the whole study page, with uploads and training of their own
+    address: dict[str, str] = {}  # lets a new tab of the presenter's take up from here; guests never see it
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,37 +32,37 @@ class Shared:
 
 
 def share(_: Presenter, model: Model, stage: Stage) -> None:
-    """Writes only what changed. A moved dial stamps "stage" alone, and so leaves guests who are exploring in peace."""
-    key, stored = facts("key", "stage")
-    if not key or stored == stage.model_dump_json():
+    """A moved dial stamps "stage" alone, and so leaves guests who are exploring in peace."""
+    before, (key, held) = last_stage(), facts("key", "model_id")
+    needs_model = bool(key) and held != stage.scenario.model  # a closed room holds no model
+    if stage == before and not needs_model:
         return
-    before = Stage.model_validate_json(stored) if stored else None
-    same_scene = before is not None and _scene(before) == _scene(stage)
+    same_scene = before is not None and _scene(before) == _scene(stage) and not needs_model
     with changing("stage") if same_scene else changing("stage", "scene") as db:
         set_facts(db, stage=stage.model_dump_json())
-        if not same_scene:
-            set_facts(db, model=model.model_dump_json())
+        if needs_model:
+            set_facts(db, model=model.model_dump_json(), model_id=stage.scenario.model)
+
+
+def last_stage() -> Stage | None:
+    """Where the presenter left off, whether or not the room is open."""
+    (stored,) = facts("stage")
+    return Stage.model_validate_json(stored) if stored else None
 
 
 def _scene(stage: Stage) -> Stage:
-    return stage.but(scenario=stage.scenario.but(changes={}), step=None)
+    return stage.but(scenario=stage.scenario.but(changes={}), step=None, address={})
 
 
 def shared() -> Shared | None:
     with DATABASE.transaction() as db:
-        if not (stored := fact(db, "stage")):
+        if not (model_id := fact(db, "model_id")):
             return None
-        stage = Stage.model_validate_json(stored)
-        held = _held(stage.scenario.model)
-        if not held:
-            held.append(parse_model(fact(db, "model").encode(), DATABASE.name))
-    return Shared(held[0], stage)
-
-
-@lru_cache(maxsize=2)
-def _held(_model_id: str) -> list[Model]:
-    """A place for the parsed model, which all guests share."""
-    return []
+        if (model := _parsed.get(model_id)) is None:
+            model = parse_model(fact(db, "model").encode(), DATABASE.name)
+            _parsed.clear()
+            _parsed[model_id] = model
+        return Shared(model, Stage.model_validate_json(fact(db, "stage")))
 
 
 def story_dials(model: Model, base: Scenario) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.moves import move_costs
+from ..analysis.moves import effort
 from ..errors import InputError
 from ..i18n import Text
 from ..model import Model
@@ -26,17 +26,8 @@ class Post:
     scenario: Scenario
     score: float
     grade: int
-    effort: float
-
-
-def effort(model: Model, scenario: Scenario) -> float:
-    """What goal seek would charge for these changes, so that a guest's idea compares with a computed plan."""
-    total = 0.0
-    for column, value in scenario.changes.items():
-        position = model.spec.position(column)
-        cost = move_costs(model, position, scenario.base[position], np.array([value]))[0]
-        total += model.spec.indicators[position].effort * float(cost)
-    return total
+    effort: float  # as goal seek counts it, so that a guest's idea compares with a computed plan
+    wishful: bool  # it moves an indicator that the spec says cannot be changed
 
 
 def send(guest: Guest, title: str, scenario: Scenario) -> None:
@@ -85,7 +76,8 @@ def posts(model: Model, base: Scenario) -> list[Post]:
             scenario=scenario,
             score=float(score),
             grade=int(model.grades.of(score)),
-            effort=effort(model, scenario),
+            effort=effort(model, np.array(base.base), scenario.values(model.spec)),
+            wishful=any(one.column in scenario.changes and not one.changeable for one in model.spec.indicators),
         )
         for (row, scenario), score in zip(sent, scores, strict=True)
     ]
