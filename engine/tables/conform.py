@@ -39,7 +39,7 @@ def columns_used(spec: Spec) -> list[str]:
 
 def conform(table: Table, spec: Spec) -> Table:
     """A missing column is left for `encode` to report, since a model may derive it."""
-    table = _renamed(table, spec)
+    table = renamed(table, spec)
     columns, remarks = dict(table.columns), list(table.remarks)
     numbers = {each.column: each for each in spec.indicators if each.kind == "number"}
     codes = {each.column for each in spec.indicators if each.kind in ("rating", "category")}
@@ -61,7 +61,7 @@ def conform(table: Table, spec: Spec) -> Table:
     return table
 
 
-def _renamed(table: Table, spec: Spec) -> Table:
+def renamed(table: Table, spec: Spec) -> Table:
     wanted = columns_used(spec)
     labelled: dict[str, specs.Column] = {each.column: each for each in (*spec.indicators, spec.target)}
     spare, names = [name for name in table.columns if name not in wanted], {}

@@ -18,7 +18,7 @@ import pyarrow.csv
 from ..errors import InputError
 from ..i18n import Text, msg
 from ..records import Record
-from .limits import MOST_CELLS, check_bytes, check_shape
+from .limits import MOST_CELLS, MOST_MEGABYTES, check_bytes, check_shape
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp949", "cp932", "cp1252", "cp1251")  # fmt: skip
 _HEAD_ROWS = 60  # as far down as a header is looked for
@@ -53,6 +53,25 @@ class Grid:
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_WORKBOOK))
+
+
+def unpacked_bytes(content: bytes) -> int:
+    try:
+        return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
+    except zipfile.BadZipFile:
+        return len(content)
+
+
+def sheet_names(content: bytes) -> tuple[str, ...]:
+    """For choosing another sheet, when the first could not be read."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if not is_workbook(content) or unpacked_bytes(content) > MOST_MEGABYTES * 2**20:
+        return ()
+    try:
+        return tuple(CalamineWorkbook.from_filelike(io.BytesIO(content)).sheet_names)
+    except CalamineError:
+        return ()
 
 
 def read_grid(content: bytes, name: str, reading: Reading) -> Grid:
@@ -181,7 +200,7 @@ def _workbook(content: bytes, name: str, wanted: str | None) -> Grid:
             shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
             candidates = (book.get_sheet_by_name(title) for title in shown)
             # A cover sheet of one column is passed over, if a wider sheet follows.
-            sheet = next((each for each in candidates if min(each.height, each.width) > 1), None)
+            sheet = next((each for each in candidates if each.width > 1), None)
             sheet = sheet or book.get_sheet_by_index(0)
         else:
             sheet = book.get_sheet_by_name(_sheet_name(sheets, wanted, name))
@@ -209,8 +228,8 @@ def _sheet_name(sheets: tuple[str, ...], wanted: str, name: str) -> str:
 
 def _check_unpacked(content: bytes, name: str) -> None:
     """A small workbook can unpack to gigabytes, or hold one far-off cell that makes its sheet enormous."""
+    check_bytes(name, unpacked_bytes(content))
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_bytes(name, sum(part.file_size for part in archive.infolist()))
         for part in archive.namelist():
             if part.startswith("xl/worksheets/"):
                 with archive.open(part) as sheet:

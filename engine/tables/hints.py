@@ -23,6 +23,10 @@ GROUP = re.compile(
 GOODS = re.compile(r"^hs ?\d*( code)?$|^(商品编码|税号|hs ?编码)$")
 LATITUDE = re.compile(r"^lat$|(^| )latitude( deg)?$|纬度$")
 LONGITUDE = re.compile(r"^(lon|lng|long)$|(^| )longitude( deg)?$|经度$")
+OUTCOME = re.compile(
+    r"\b(target|outcome|label|result|failed|fraud|default|y)$|^risk( score| value)?$|(风险值?|结果|是否合格|是否违约)$"
+)
+AMOUNT = re.compile(r"^(amount|investment)|投资额")
 _HARM = re.compile(
     r"\b(risk|costs?|loss|losses|fail\w*|fraud|default\w*|delay\w*)\b|风险|成本|损失|违约|失败|不合格|延误"
 )

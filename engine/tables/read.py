@@ -65,19 +65,6 @@ class Table:
             return None
         return stray_cell(self.place(name, column.stray), self.typed(name).iloc[column.stray], column.holds)
 
-    def edited(self, changes: dict[tuple[int, str], str]) -> "Table":
-        """With new text in some cells, each given by row position and column."""
-        cells, columns = self.cells.copy(deep=False), dict(self.columns)
-        for name in {name for _, name in changes}:
-            text = as_text(self.typed(name)).to_pylist()
-            for (row, column), cell in changes.items():
-                if column == name:
-                    text[row] = cell.strip()
-            typed = pd.Series(text, dtype=pd.ArrowDtype(pa.string()))
-            cells.isetitem(list(columns).index(name), typed.array)
-            columns[name] = read_column(typed, self.decimal, self.reading.dates)
-        return replace(self, cells=cells, columns=columns)
-
 
 def read_table(content: bytes, name: str, reading: Reading = Reading()) -> Table:  # noqa: B008
     grid = read_grid(content, name, reading)

@@ -84,6 +84,14 @@ class Roles:
             found += [name for name in named if self.frame[name].abs().max() <= reach][:1]
         return (found[0], found[1]) if len(found) == 2 else None
 
+    def likely_outcome(self, study: str) -> str:
+        """A guess for the user to confirm: a column named like an outcome, or else the last column of numbers."""
+        usable = [name for name in self.table.columns if not self.reason_to_skip(name)][::-1]
+        patterns = [hints.AMOUNT, hints.OUTCOME] if study == "ofdi" else [hints.OUTCOME]
+        named = [name for pattern in patterns for name in usable if suggests(pattern, name)]
+        named.sort(key=lambda name: any(other != name and other in name for other in named))
+        return next(iter(named + [name for name in usable if self.kind(name) != "category"]), "")
+
     def time_column(self, spare: list[str], taught: pd.DataFrame) -> str:
         """The first column of dates or years, if its earlier half leaves enough to learn from."""
         for name in spare:

@@ -1,12 +1,10 @@
 """Public tables, built on request from their publishers' files. The project holds the loaders, never the data."""
 
-import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from ...cache import Cached
@@ -14,7 +12,6 @@ from ...errors import InputError
 from ...folders import DATA
 from ...i18n import msg
 from ...progress import SILENT, Progress
-from ...records import Array, Record
 from ..dataset import Dataset
 from ..spec import Spec, parse_spec
 from . import recipes
@@ -39,10 +36,6 @@ _RECIPES = {
 PUBLIC_STUDIES = tuple(_RECIPES)
 
 
-class Built(Record):
-    parquet: Array
-
-
 @cache
 def public_spec(study: str) -> Spec:
     if study not in _RECIPES:
@@ -60,25 +53,20 @@ def is_downloaded(study: str) -> bool:
     return all(source.path.is_file() for source in public_files(study))
 
 
+@Cached
+def download(study: str, attempt: str, progress: Progress = SILENT) -> bool:
+    """A task for a worker process. Each `attempt` runs afresh, since the files may have gone since the last."""
+    fetch(public_files(study), progress.part(0, 1, msg("Downloading")))
+    return True
+
+
 def public_dataset(study: str, progress: Progress = SILENT) -> Dataset:
     """Downloads what is missing, and checks every file's hash each time."""
-    fetch(public_files(study), progress.part(0, 0.85, msg("Downloading")))
-    return unpacked(study, build_public(study, progress.part(0.85, 1)))
-
-
-@Cached
-def build_public(study: str, progress: Progress = SILENT) -> Built:
-
-    fetch(public_files(study), progress.part(0, 0.8, msg("Downloading")))
-    progress.part(0.8, 1, msg("Building the table"))(0)
+    fetch(public_files(study), progress.part(0, 0.9, msg("Downloading")))
+    progress.part(0.9, 1, msg("Building the table"))(0)
     spec, recipe = public_spec(study), _RECIPES[study]
     frame = recipe.rows(sources_folder())
     if recipe.country_lag:
         frame = with_countries(frame, sources_folder(), spec.columns, recipe.country_lag)
     first = [*spec.name_columns, spec.target.column]
-    frame = frame[[*first, *frame.columns.drop(first)]].reset_index(drop=True)
-    return Built(parquet=np.frombuffer(frame.to_parquet(), np.uint8))
-
-
-def unpacked(study: str, built: Built) -> Dataset:
-    return Dataset(pd.read_parquet(io.BytesIO(built.parquet.tobytes())), public_spec(study))
+    return Dataset(frame[[*first, *frame.columns.drop(first)]].reset_index(drop=True), spec)
