@@ -34,7 +34,7 @@ from engine.tables.dataset import simulated
 from engine.tables.stops import span
 from engine.training import train
 
-PATIENCE = 20  # seconds for one case, since DiCE's searches may never end
+PATIENCE = 5  # seconds for one case, since DiCE's searches may never end
 Seeker = Callable[[Floats, Goal], Floats]  # gives each plan's values
 
 

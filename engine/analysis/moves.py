@@ -76,6 +76,20 @@ class Moves:
         """From a (levers, options) table, the entry of each lever in each choice."""
         return np.asarray(table[np.arange(len(self.levers)), choices])
 
+    def all_below(self, cost: float, most: int) -> Ints | None:
+        """Every choice that costs less, unless there are more than `most`."""
+        totals, steps = np.zeros(1), []
+        for costs in self.costs:
+            sums = totals[:, None] + costs
+            if np.count_nonzero(sums < cost) > most:
+                return None
+            steps.append(np.nonzero(sums < cost))
+            totals = sums[steps[-1]]
+        choices, places = np.empty((len(totals), len(steps)), int), np.arange(len(totals))
+        for lever, (parents, options) in reversed(list(enumerate(steps))):
+            choices[:, lever], places = options[places], parents[places]
+        return choices
+
     def rows(self, choices: Ints) -> Floats:
         rows = np.tile(self.start, (len(choices), 1))
         rows[:, self.levers] = self.pick(self.values, choices)

@@ -4,8 +4,8 @@ Each round scores every single move from where it stands, and takes their effect
 of cheap combinations, which the model itself then scores. Only a choice that the model has passed is ever returned.
 """
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..records import Flags, Floats, Ints
 from .goal import Goal
 from .moves import Moves, oddness_costs
 
-_TRY_ALL_UP_TO = 4_096  # choices
+_TRY_ALL_UP_TO = 2_048  # choices
 _ROUNDS = 6
 _WORTH_A_ROUND = 0.01  # the share of the cost that a round must save for another to follow
 _PRICES = np.append(np.geomspace(1, 0.1, 18), np.geomspace(0.07, 1e-3, 6))  # against the best return on offer
@@ -59,13 +59,14 @@ class Search:
         table[levers, options] = self.progress(rows.T)
         return table
 
+    @cached_property
     def every_choice(self) -> Ints | None:
         counts = self.moves.counts
-        return np.indices(counts).reshape(len(counts), -1).T if math.prod(map(int, counts)) <= _TRY_ALL_UP_TO else None
+        return self.moves.all_below(np.inf, _TRY_ALL_UP_TO) if np.log(counts).sum() <= np.log(_TRY_ALL_UP_TO) else None
 
     def furthest(self, first_look: Floats, thorough: bool = True) -> tuple[Ints, float]:
         """A choice that goes far enough, or else the one that goes furthest."""
-        if (choices := self.every_choice()) is not None:
+        if (choices := self.every_choice) is not None:
             return self._best_of(choices)
         best = self._climb(first_look.argmax(1))
         if thorough and not self.far_enough(best[1]):
@@ -99,11 +100,14 @@ class Search:
 
     def cheapest(self, first_look: Floats, furthest: Ints, height: float) -> Ints | None:
         """The least costly choice found that meets the goal, given one that goes far enough."""
-        if (choices := self.every_choice()) is not None:
+        if (choices := self.every_choice) is not None:
             return self._cheapest_of(choices)[0]
         moves, needed = self.moves, self._needed(first_look[0, 0], height)
         here, table = np.zeros_like(furthest), first_look
         best, cost = None, np.inf
+        # A move that hurts on its own may help in company, unless its indicator's direction is declared.
+        free = np.array([not self.model.spec.indicators[position].sign for position in moves.levers])
+        helpful = (first_look >= first_look[:, :1]) | free[:, None]
         for _ in range(_ROUNDS):
             choices, before = self._proposals(here, table, needed, furthest), cost
             choices = choices[moves.pick(moves.costs, choices).sum(1) < cost]
@@ -113,14 +117,17 @@ class Search:
             if cost > (1 - _WORTH_A_ROUND) * before:
                 break
             here = choices[0] if best is None else best
-            wanted = (moves.costs < cost) & self._promising(table, here)[:, None] & (first_look >= first_look[:, :1])
+            wanted = (moves.costs < cost) & self._promising(table, here)[:, None] & helpful
             wanted[:, 0] = wanted[np.arange(len(here)), here] = True
             table = self.sweep(here, wanted)
-        return best
+        # Where few choices are cheaper still, trying them all proves that none was missed.
+        rivals = replace(moves, costs=np.where(helpful, moves.costs, np.inf)).all_below(cost, _TRY_ALL_UP_TO)
+        found, found_cost = (None, np.inf) if rivals is None else self._cheapest_of(rivals)
+        return found if found_cost < cost else best
 
     def nearest_miss(self, first_look: Floats, furthest: Ints) -> Ints:
         """The choice found that misses the goal by least, with no move longer than it has to be."""
-        moves, choices = self.moves, self.every_choice()
+        moves, choices = self.moves, self.every_choice
         if choices is None:
             choices = np.vstack([furthest, self._at_each_price(first_look - first_look[:, :1])])
         choice = choices[self._miss(self.progress(moves.rows(choices))).argmin()].copy()
