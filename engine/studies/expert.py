@@ -19,11 +19,16 @@ from ..tables.spec import Indicator, Spec, Target
 from .study import Settings
 
 
-def prior_weights(indicators: Sequence[Indicator]) -> Floats:
-    """Shares that add up to 1. An indicator with no weight gets the mean of the others'."""
+def stated_weights(indicators: Sequence[Indicator]) -> Floats:
+    """An indicator with no weight gets the mean of the others'."""
     stated = [indicator.weight for indicator in indicators if indicator.weight is not None]
     usual = float(np.mean(stated)) if any(stated) else 1.0
-    weights = np.array([usual if indicator.weight is None else indicator.weight for indicator in indicators])
+    return np.array([usual if indicator.weight is None else indicator.weight for indicator in indicators])
+
+
+def prior_weights(indicators: Sequence[Indicator]) -> Floats:
+    """Shares that add up to 1."""
+    weights = stated_weights(indicators)
     if not weights.any():
         raise InputError("Give at least one indicator a weight above zero.")
     return np.asarray(weights / weights.sum())
@@ -51,11 +56,11 @@ def expert_model(key: str, prepared: Dataset, settings: Settings) -> Model:
     return Model(
         study=key,
         settings=settings.model_dump(mode="json"),
-        spec=_as_scored(spec, memberships, weights),
+        spec=_as_scored(spec, memberships),
         predictor=predictor,
         lookup=prepared.lookup,
         profile=profile,
-        notes=(*prepared.notes, *notes, *_assumptions(spec, memberships, values)),
+        notes=(*prepared.notes, *notes, *_assumptions(spec, memberships), *gap_notes(spec, values)),
     )
 
 
@@ -69,11 +74,11 @@ def _without_categories(spec: Spec) -> tuple[Spec, list[Text]]:
     return spec, []
 
 
-def _as_scored(spec: Spec, memberships: Memberships, weights: Floats) -> Spec:
+def _as_scored(spec: Spec, memberships: Memberships) -> Spec:
     """The spec with the memberships, directions and weights in use, and a target that runs from 0 to 1."""
     indicators = tuple(
         indicator.but(membership=term.membership, direction=direction_of(term.membership.shape, spec.target), weight=w)
-        for indicator, term, w in zip(spec.indicators, memberships.terms, weights, strict=True)
+        for indicator, term, w in zip(spec.indicators, memberships.terms, stated_weights(spec.indicators), strict=True)
         if term.membership
     )
     label = spec.target.label or (msg("Weighted risk") if spec.target.better == "low" else msg("Weighted score"))
@@ -82,7 +87,7 @@ def _as_scored(spec: Spec, memberships: Memberships, weights: Floats) -> Spec:
     return spec.but(indicators=indicators, target=target, cuts=own_cuts or default_cuts(target, np.empty(0)))
 
 
-def _assumptions(spec: Spec, memberships: Memberships, values: Floats) -> list[Text]:
+def _assumptions(spec: Spec, memberships: Memberships) -> list[Text]:
     notes = [msg("This score is a weighted sum of memberships. No outcomes were available to test it against.")]
     if guessed := [spec.indicators[term.source].name for term in memberships.terms if not term.trusted]:
         notes.append(msg("No direction was given, so the score is taken to rise with: {names}.", names=guessed))
@@ -91,10 +96,11 @@ def _assumptions(spec: Spec, memberships: Memberships, values: Floats) -> list[T
         notes.append(msg("No weights were given, so every indicator counts the same."))
     elif unweighted:
         notes.append(msg("No weight was given, so these get the average weight: {names}.", names=unweighted))
-    gaps = np.isnan(values).sum(0)
-    if gaps.any():
-        names = [indicator.name for indicator, count in zip(spec.indicators, gaps, strict=True) if count]
-        notes.append(
-            msg("Empty cells filled with typical values: {count}, in {names}.", count=int(gaps.sum()), names=names)
-        )
     return notes
+
+
+def gap_notes(spec: Spec, values: Floats) -> list[Text]:
+    gaps = np.isnan(values).sum(0)
+    names = [indicator.name for indicator, count in zip(spec.indicators, gaps, strict=True) if count]
+    note = msg("Empty cells filled with typical values: {count}, in {names}.", count=int(gaps.sum()), names=names)
+    return [note] if names else []

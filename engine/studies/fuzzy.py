@@ -10,6 +10,7 @@ from ..features.memberships import direction_of, stated_membership
 from ..i18n import msg
 from ..tables.dataset import Dataset
 from ..tables.spec import Membership
+from .expert import stated_weights
 from .study import Settings
 
 
@@ -28,6 +29,9 @@ def with_edits(dataset: Dataset, settings: FuzzySettings) -> Dataset:
             raise InputError("“{column}” is a category, so it has no order and no membership shape.", column=column)
         direction = direction_of(membership.shape, spec.target)
         indicators[position] = indicators[position].but(membership=membership, direction=direction)
+    if settings.weights:  # the others keep the weights that they had, also where those were only implied
+        implied = stated_weights(indicators)
+        indicators = [indicator.but(weight=weight) for indicator, weight in zip(indicators, implied, strict=True)]
     for column, weight in settings.weights.items():
         position = spec.position(column)
         indicators[position] = indicators[position].but(weight=weight)

@@ -53,7 +53,7 @@ def draw_cases(actual: Floats, rng: np.random.Generator) -> Ints:
     if np.isin(actual[order], (0, 1)).all():
         first = np.concatenate([order[actual[order] == answer][:2] for answer in (0, 1)])
         order = np.concatenate([first, order[~np.isin(order, first)]])
-    return np.sort(order[:PAPER_CASES])
+    return np.asarray(order[:PAPER_CASES])
 
 
 def published(sample: Sample, settings: FinanceSettings) -> Design:
