@@ -28,7 +28,7 @@ class Adam:
 
 class Backprop(Method):
     kind: Literal["bp"] = "bp"
-    rate: float = Field(0.1, gt=0, le=100)
+    rate: float = Field(0.1, gt=0, le=1e6)
     momentum: float = Field(0.0, ge=0, lt=1)
     rule: Literal["plain", "adam"] = "plain"
 

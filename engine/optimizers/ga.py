@@ -37,12 +37,12 @@ def load_pygad() -> Any:
 
 class Ga(Method):
     kind: Literal["ga"] = "ga"
-    population: int = Field(40, ge=4, le=500)
+    population: int = Field(40, ge=4, le=2_000)
     selection: Literal["tournament", "rank", "roulette", "truncation"] = "tournament"
     crossover: Literal["blend", "uniform", "one_point", "two_point"] = "blend"
     crossover_rate: float = Field(0.8, ge=0, le=1)
     mutation_rate: float = Field(0.1, ge=0, le=1)
-    mutation_size: float = Field(0.1, ge=0, le=5)  # standard deviation, as a share of the starting range
+    mutation_size: float = Field(0.1, ge=0, le=100)  # standard deviation, as a share of the starting range
     elites: int = Field(2, ge=0, le=50)
 
     def search(self, problem: Problem, run: Run) -> None:

@@ -25,13 +25,13 @@ def load_pyswarms() -> Any:
 
 class Pso(Method):
     kind: Literal["pso"] = "pso"
-    population: int = Field(40, ge=2, le=500)
-    w: float = Field(0.5, ge=0, le=1.5)
+    population: int = Field(40, ge=2, le=2_000)
+    w: float = Field(0.5, ge=0, le=10)
     schedule: Literal["constant", "linear", "random"] = "constant"  # from w to w_end, or drawn between them
-    w_end: float = Field(0.4, ge=0, le=1.5)
-    c1: float = Field(1.7, ge=0, le=4)
-    c2: float = Field(1.5, ge=0, le=4)
-    clamp: float = Field(0.0, ge=0, le=2)  # the longest move, as a share of the starting range; 0 for no limit
+    w_end: float = Field(0.4, ge=0, le=10)
+    c1: float = Field(1.7, ge=0, le=20)
+    c2: float = Field(1.5, ge=0, le=20)
+    clamp: float = Field(0.0, ge=0, le=10)  # the longest move, as a share of the starting range; 0 for no limit
     topology: Literal["star", "ring", "torus"] = "star"
 
     def search(self, problem: Problem, run: Run) -> None:
@@ -87,9 +87,10 @@ def neighbours(count: int, topology: str) -> Ints:
     return (np.arange(count)[:, None] + offsets) % count
 
 
-def stable_pull(w: float) -> float:
+def stable_pull(w: float | Floats) -> Any:
     """The c1 + c2 below which a swarm's spread settles (Poli 2009)."""
-    return max(0.0, 24 * (1 - w * w) / (7 - 5 * w)) if w < 1 else 0.0
+    w = np.minimum(w, 1)
+    return 24 * (1 - w * w) / (7 - 5 * w)
 
 
 def _nearest(values: Floats, bounds: tuple[Floats, Floats]) -> Floats:

@@ -1,0 +1,129 @@
+"""A comparison's curves, and its runs' training against held-out errors."""
+
+from collections.abc import Mapping
+from itertools import cycle, islice
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from ..i18n import t
+from ..lab.comparison import Comparison, Measure
+from ..progress import Curve
+from .figure import Figure, layout, rows
+from .palette import MUTED, SERIES
+
+FLOOR = 1e-12  # a test function's error reaches 0, which a log axis cannot show
+
+
+def measure_titles(comparison: Comparison) -> dict[Measure, str]:
+    if not comparison.setting.held_out:
+        return {"train": t("Best value"), "current": t("Current value")}
+    return {"train": t("Training error"), "test": t("Held-out error"), "current": t("Current error")}
+
+
+def curves_chart(
+    comparison: Comparison, measure: Measure, by_time: bool = False, running: Mapping[int, Curve] | None = None
+) -> Figure:
+    """`running` holds the first, unfinished curve of a contender that has no finished run yet."""
+    frames = [
+        comparison.bands(place, measure, by_time).assign(name=name) for place, name in enumerate(comparison.names)
+    ]
+    for place, curve in (running or {}).items() if measure == "train" and not by_time else ():
+        x, y = np.array(curve).T
+        frames[place] = pd.DataFrame({"x": x, "low": y, "median": y, "high": y, "name": comparison.names[place]})
+    bands, levels = pd.concat(frames, ignore_index=True), ["low", "median", "high"]
+    bands[levels] = bands[levels].clip(lower=FLOOR)
+    if by_time:
+        bands["x"] *= 1_000
+    goals = [max(comparison.goal, FLOOR)] if measure == "train" and not np.isnan(comparison.goal) else []
+    is_error = measure != "diversity"
+    title = measure_titles(comparison)[measure] if is_error else t("Diversity (1 at the start)")
+    return Figure(
+        _curves(tuple(comparison.names), title, by_time, is_error, None if by_time else comparison.plan.evaluations),
+        {"bands": bands, "goal": pd.DataFrame({"median": np.array(goals, float)})},
+        t("{measure} of each contender: the median over seeds, and a band for the middle half.", measure=title),
+    )
+
+
+def _colour(names: tuple[str, ...], legend: bool = True) -> alt.Color:
+    shown = alt.Legend(orient="top", title=None, columns=3, symbolOpacity=1, symbolType="circle", labelLimit=170)
+    scale = alt.Scale(domain=list(names), range=list(islice(cycle(SERIES), len(names))))
+    return alt.Color("name:N", scale=scale, legend=shown if legend else None)
+
+
+def _log_axis() -> alt.Axis:
+    return alt.Axis(
+        tickCount=5,
+        labelExpr="format(datum.value, datum.value < 1e-4 || datum.value > 1e4 ? '~e' : '~g')",
+        labelOverlap=True,
+    )
+
+
+@layout
+def _curves(names: tuple[str, ...], title: str, by_time: bool, is_error: bool, budget: int | None) -> alt.LayerChart:
+    clock = t("Processor time (ms)") if by_time else t("Evaluations")
+    span: dict[str, Any] = {"domain": [0, budget]} if budget else {}
+    x = alt.X("x:Q", title=clock, scale=alt.Scale(nice=False, **span), axis=alt.Axis(tickCount=5, grid=False))
+    look: dict[str, Any] = (
+        {"scale": alt.Scale(type="log", nice=False, padding=8), "axis": _log_axis()} if is_error else {}
+    )
+    median = alt.Y("median:Q", title=title, **look)
+    base = rows("bands").encode(x=x, color=_colour(names))
+    tips = [
+        alt.Tooltip("name:N", title=t("Contender")),
+        alt.Tooltip("x:Q", title=clock, format=",.0f"),
+        alt.Tooltip("median:Q", title=title, format=".3~g"),
+    ]
+    goal = rows("goal").encode(y=median)
+    return alt.layer(
+        base.mark_area(opacity=0.16).encode(y=alt.Y("low:Q", title=title, **look), y2="high:Q"),
+        goal.mark_rule(color=MUTED, strokeDash=[4, 3]),
+        goal.mark_text(color=MUTED, align="left", x=4, dy=-7, text=t("Goal")),
+        base.mark_line(strokeWidth=2).encode(y=median),
+        base.mark_circle(size=160, opacity=0).encode(y=median, tooltip=tips),
+        base.transform_window(place="row_number()", sort=[alt.SortField("x", "descending")], groupby=["name"])
+        .transform_filter("datum.place == 1")
+        .transform_calculate(letter="slice(datum.name, 0, 1)")
+        .mark_text(align="left", dx=4, fontWeight="bold")
+        .encode(y=median, text="letter:N"),
+    ).properties(height=300)
+
+
+def ends_chart(comparison: Comparison) -> Figure:
+    """A dot for each run."""
+    ends = pd.DataFrame(
+        [
+            (name, trial.train[-1], trial.test[-1])
+            for name, runs in zip(comparison.names, comparison.trials, strict=True)
+            for trial in runs
+        ],
+        columns=["name", "train", "test"],
+    ).astype({"train": float, "test": float})
+    errors = ends[["train", "test"]] = ends[["train", "test"]].clip(lower=FLOOR)
+    shared = [errors.min().max(), errors.max().min()]  # the stretch of the diagonal that lies within the chart
+    equal = shared if shared[0] < shared[1] else []
+    return Figure(
+        _ends(tuple(comparison.names)),
+        {"ends": ends, "equal": pd.DataFrame({"train": equal, "test": equal}, dtype=float)},
+        t("Training against held-out error, a dot for each run."),
+    )
+
+
+@layout
+def _ends(names: tuple[str, ...]) -> alt.LayerChart:
+    scale, train, test = alt.Scale(type="log", nice=False, padding=12), t("Training error"), t("Held-out error")
+    place = (
+        alt.X("train:Q", title=train, scale=scale, axis=_log_axis()),
+        alt.Y("test:Q", title=test, scale=scale, axis=_log_axis()),
+    )
+    tips = [
+        alt.Tooltip("name:N", title=t("Contender")),
+        alt.Tooltip("train:Q", title=train, format=".3~g"),
+        alt.Tooltip("test:Q", title=test, format=".3~g"),
+    ]
+    return alt.layer(
+        rows("equal").mark_line(color=MUTED, strokeDash=[4, 3], strokeWidth=1).encode(*place),
+        rows("ends").mark_circle(size=55, opacity=0.8).encode(*place, color=_colour(names), tooltip=tips),
+    ).properties(height=280)

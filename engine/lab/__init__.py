@@ -1,0 +1,1 @@
+"""The optimizer lab: fair comparisons of the ways to train one network."""

@@ -1,0 +1,1 @@
+"""The parts of the optimizer lab's page."""

@@ -1,0 +1,62 @@
+"""Widgets that show the lab's state, and results that are drawn again while their runs come in."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import wait
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from engine.errors import InputError
+from engine.workers import Job
+
+from ..parts.widgets import plain
+
+R = TypeVar("R")
+
+_REDRAW_SECONDS = 0.4
+_PATIENCE = 0.12  # most first runs end within this, which spares the page an empty frame
+
+
+def bound(
+    widget: Callable[..., Any], name: str, value: Any, change: Callable[[Any], None], /, *args: Any, **options: Any
+) -> None:
+    """A widget that shows `value`, and hands each new one to `change`."""
+    key = f"lab:{name}"
+    if key not in st.session_state or st.session_state[key] != value:  # setting it anew would jolt a slider in mid-drag
+        st.session_state[key] = value
+    widget(*args, key=key, on_change=lambda: change(st.session_state[key]), **options)
+
+
+def results(jobs: Sequence[Job[R]]) -> list[R]:
+    """Of the jobs that have ended."""
+    return [job.result() for job in jobs if job.done()]
+
+
+def wait_briefly(jobs: Sequence[Job[Any]]) -> None:
+    wait([job.outcome for job in jobs], _PATIENCE)
+
+
+def while_running(jobs: Sequence[Job[Any]], draw: Callable[[], None]) -> bool:
+    """Draw now, and again a few times a second until the jobs have ended; then the whole page runs once more.
+
+    False if they had all ended already.
+    """
+
+    def ended() -> bool:
+        return all(job.done() for job in jobs)
+
+    polling, is_first = not ended(), True
+
+    @st.fragment(run_every=_REDRAW_SECONDS if polling else None)
+    def redraw() -> None:
+        nonlocal is_first
+        if polling and not is_first and ended():
+            st.rerun()
+        is_first = False
+        try:
+            draw()
+        except InputError as error:
+            st.error(plain(error))
+
+    redraw()
+    return polling
