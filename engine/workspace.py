@@ -155,12 +155,6 @@ class Workspace:
         saved = self.saved(key)
         return Named(saved.name, saved.scenario, _model(DATABASE.path, self.owner, saved.scenario.model))
 
-    def model(self, model_id: str) -> Model | None:
-        """The model with this id, if a saved scenario holds it."""
-        with DATABASE.transaction() as db:
-            held = db.execute("SELECT 1 FROM models WHERE owner = ? AND id = ?", (self.owner, model_id)).fetchone()
-        return _model(DATABASE.path, self.owner, model_id) if held else None
-
     def rename_scenario(self, key: str, name: str) -> None:
         with DATABASE.transaction(write=True) as db:
             self._revive(db, self._scenario(db, key), name)

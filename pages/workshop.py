@@ -4,7 +4,6 @@ import streamlit as st
 
 from engine.errors import InputError
 from engine.i18n import t
-from engine.scenario import Scenario
 from engine.studies import studies
 from engine.workshop import wall
 from engine.workshop.door import Presenter
@@ -14,6 +13,7 @@ from .parts import visitor
 from .parts.address import parse_address
 from .parts.background import watch
 from .parts.case_picker import case_picker
+from .parts.dials import dials
 from .parts.view import View, view_of
 from .parts.widgets import plain
 from .room.delphi import show_delphi
@@ -31,18 +31,7 @@ def page() -> None:
         st.info(plain(error))
         return
     _take_up_the_room()
-    view = _header()
-    parts = {"room": t("Room"), "present": t("Present"), "wall": t("Wall"), "delphi": t("Delphi")}
-    part = st.segmented_control(
-        t("Workshop"),
-        list(parts),
-        default=None if "part" in st.session_state else "room",
-        format_func=parts.__getitem__,
-        key="part",
-        required=True,
-        label_visibility="collapsed",
-        bind="query-params",
-    )
+    part, view = _header()
     if part == "room":
         show_room(presenter)
     if not view.ready:
@@ -67,9 +56,22 @@ def _take_up_the_room() -> None:
             view_of(last.study)._request(parse_address(last.address))
 
 
-def _header() -> View:
+def _header() -> tuple[str | None, View]:
     titles = {study.key: str(study.title) for study in studies()}
+    parts = {"room": t("Room"), "present": t("Present"), "wall": t("Wall"), "delphi": t("Delphi")}
     with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
+        st.title(t("Workshop"), anchor=False, width="content")
+        part = st.segmented_control(
+            t("Workshop"),
+            list(parts),
+            default="room",
+            format_func=parts.__getitem__,
+            key="part",
+            required=True,
+            label_visibility="collapsed",
+            bind="query-params",
+            persist_state="session",
+        )
         key = st.selectbox(
             t("Study"),
             list(titles),
@@ -77,7 +79,7 @@ def _header() -> View:
             key="study",
             label_visibility="collapsed",
             persist_state="session",
-            width=220,
+            width=190,
         )
         view = view_of(key)
         view.catch_up()
@@ -92,15 +94,25 @@ def _header() -> View:
             st.warning(plain(view.problem))
         if view.job:
             watch(view.job)
-    return view
+    return part, view
 
 
 def _wall(presenter: Presenter, view: View) -> None:
-    def present(scenario: Scenario) -> None:
-        view.move(scenario.changes)
-        st.session_state["part"] = "present"
-
+    post = st.session_state.get("opened-post")  # the room stays where it is while the presenter looks at a post
+    if post and (post.scenario.model, post.scenario.base) == (view.scenario.model, view.scenario.base):
+        with st.container(horizontal=True, vertical_alignment="center", key="story"):
+            st.header(f"{plain(post.title)} :gray[:small[{plain(post.author)}]]", anchor=False)
+            st.button(t("Back to the wall"), on_click=_open_post, args=(None,), type="primary")
+        with st.container(key="stage"):
+            shown = {*post.moves, *post.scenario.changes}
+            dials(view.model, post.scenario, lambda _: None, key="post-dials", only=shown, large=True, disabled=True)
+        return
     rerun_on("wall", "wall")
-    show_wall(presenter, view.model, view.scenario, present)
+    with st.container(key="projected"):
+        show_wall(presenter, view.model, view.scenario, _open_post)
     with st.popover(t("Clear the wall"), type="tertiary"):
         st.button(t("Take everything down"), on_click=wall.clear_wall, args=(presenter,), type="primary")
+
+
+def _open_post(post: wall.Post | None) -> None:
+    st.session_state["opened-post"] = post

@@ -121,6 +121,15 @@ def test_the_wall_ranks_by_grade_and_then_by_goal_seeks_effort(model, base, gues
     assert not wall.posts(model, scenario_of(model, simulated(STUDY).frame, 1))
 
 
+def test_the_presenters_shock_is_nobodys_effort(model, base, guests):
+    shock, remedy = {"political_risk": 9.5}, {"inventory_cover": 90}
+    wall.send(guests[0], "Stock up", base.moved(model.spec, shock | remedy))
+    wall.send(guests[1], "Wish it away", base.moved(model.spec, remedy))
+    posts = {post.title: post for post in wall.posts(model, base.moved(model.spec, shock))}
+    assert (posts["Stock up"].moves, posts["Stock up"].wishful, posts["Wish it away"].wishful) == (remedy, False, True)
+    assert posts["Stock up"].effort < posts["Wish it away"].effort
+
+
 def test_a_guest_has_a_few_posts_and_controls_only_those(model, base, guests):
     moved = base.moved(model.spec, {"customs_days": 1.25})
     for title in "abcc":

@@ -45,6 +45,11 @@ def row_count(dataset: Dataset) -> int:
     return len(dataset.frame)
 
 
+def stored_models():
+    with DATABASE.transaction() as db:
+        return db.execute("SELECT COUNT(*) FROM models").fetchone()[0]
+
+
 def test_a_table_comes_back_as_it_went_in(table, empty_home):
     frame = table.frame.head(3).assign(
         code=["010121", None, "NA"], day=pd.to_datetime(["2024-01-02", None, "2024-03-04"]), 风险=[1.5, np.nan, -0.0]
@@ -67,11 +72,10 @@ def test_another_process_finds_the_same_score(named):
 def test_owners_see_nothing_of_each_other(named, table):
     mine, theirs = Workspace("mine"), Workspace("theirs")
     key, saved = mine.add_table(STUDY, "Suppliers", table), mine.save_scenario(named)
-    assert mine.open_table(key) and mine.model(named.model.id)  # now in memory too
-    assert (theirs.tables(), theirs.scenarios(), theirs.model(named.model.id), Workspace().tables()) == (
+    assert mine.open_table(key) and mine.open_scenario(saved.id)  # now in memory too
+    assert (theirs.tables(), theirs.scenarios(), Workspace().tables()) == (
         [],
         [],
-        None,
         [],
     )
     for attempt in (
@@ -121,7 +125,7 @@ def test_deletions_can_be_undone_until_they_are_purged(named):
     assert space.scenarios() == [first]
     space.delete_scenario(first.id)
     space.purge_deleted()
-    assert not space.scenarios(deleted=True) and space.model(named.model.id) is None
+    assert not space.scenarios(deleted=True) and not stored_models()
 
 
 @pytest.mark.parametrize(
@@ -150,7 +154,7 @@ def test_an_import_is_all_or_nothing(named, monkeypatch):
     three = [Named(name, named.scenario, named.model) for name in "abc"]
     with pytest.raises(InputError, match="keep 2 scenarios"):
         Workspace("guest").import_scenarios(three)
-    assert not Workspace("guest").scenarios() and Workspace("guest").model(named.model.id) is None
+    assert not Workspace("guest").scenarios() and not stored_models()
     assert len(Workspace().import_scenarios(three)) == 3
     assert not Workspace().import_scenarios(three)
 

@@ -1,24 +1,23 @@
 """Scenarios next to one another, each scored by the model that it was saved with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ..display import score_text, value_text, with_unit
 from ..i18n import listing, t
-from ..model import Model
-from ..scenario import Scenario
 from ..scenario_file import Named
+from ..tables.spec import Spec
 from .moves import effort
 
 _ABSENT = "–"
 
 
-def changes_text(model: Model, scenario: Scenario, most: int = 3) -> str:
-    if not scenario.changes:
+def changes_text(spec: Spec, changes: Mapping[str, float], most: int = 2) -> str:
+    if not changes:
         return t("No changes")
-    changed = [indicator for indicator in model.spec.indicators if indicator.column in scenario.changes]
-    text = listing(f"{one.name} {value_text(one, scenario.changes[one.column])}" for one in changed[:most])
+    changed = [indicator for indicator in spec.indicators if indicator.column in changes]
+    text = listing(f"{one.name} {value_text(one, changes[one.column])}" for one in changed[:most])
     return text if len(changed) <= most else t("{name} and {count} more", name=text, count=len(changed) - most)
 
 

@@ -50,10 +50,10 @@ def _scores(axis: ScoreAxis) -> alt.LayerChart:
     )
 
 
-def wall_chart(model: Model, base_score: float, posts: Sequence[Post], height: int) -> Figure:
+def wall_chart(model: Model, start_score: float, posts: Sequence[Post], height: int) -> Figure:
     """Score against effort. Each post is a numbered dot, in the order given."""
     scores = np.array([post.score for post in posts])
-    axis = ScoreAxis.of(model, np.concatenate([scores, [base_score], *model.interval(np.array(model.grades.cuts))]))
+    axis = ScoreAxis.of(model, np.concatenate([scores, [start_score], *model.interval(np.array(model.grades.cuts))]))
     frame = pd.DataFrame(
         {
             "number": range(1, len(posts) + 1),
@@ -63,7 +63,7 @@ def wall_chart(model: Model, base_score: float, posts: Sequence[Post], height: i
             "shown": [score_text(model.spec, score) for score in scores],
         }
     )
-    start = pd.DataFrame({"score": [base_score], "reach": [1.08 * max(1.0, *frame["effort"])]})
+    start = pd.DataFrame({"score": [start_score], "reach": [1.08 * max(1.0, *frame["effort"])]})
     data = {"posts": frame, "start": start, "bands": axis.bands(model)}
     return Figure(_wall(axis, height), data, t("The room's scenarios, by score and effort"))
 
@@ -83,7 +83,9 @@ def _wall(axis: ScoreAxis, height: int) -> alt.LayerChart:
         layer=[
             axis.band_layer(),
             start.mark_rule(color=MUTED, strokeDash=[4, 3], strokeWidth=1.5),
-            start.mark_text(color=INK, align="right", dx=-4, dy=-9, text=t("Base case")).encode(x="reach:Q"),
+            start.mark_text(color=INK, align="right", dx=-4, dy=-9, text=t("The presenter's dials")).encode(
+                x="reach:Q"
+            ),
             posts.mark_circle(color="#16202a", stroke="white", strokeWidth=1, size=620, opacity=1),
             posts.mark_text(color="white", fontWeight="bold", fontSize=13).encode(text="number:N"),
         ],

@@ -1,6 +1,7 @@
 """The wall: the scenarios that guests sent, compared by grade and by the effort that they ask."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,6 +25,7 @@ class Post:
     title: str
     author: Text
     scenario: Scenario
+    moves: dict[str, float]  # where it differs from the presenter's dials
     score: float
     grade: int
     effort: float  # as goal seek counts it, so that a guest's idea compares with a computed plan
@@ -36,7 +38,7 @@ def send(guest: Guest, title: str, scenario: Scenario) -> None:
     if now is None or scenario.but(changes={}) != now.stage.scenario.but(changes={}):
         raise InputError("The presenter has moved on to another case, so this scenario was not sent.")
     scenario, title = checked(scenario, now.model), tidy_name(title)
-    if not scenario.changes:
+    if scenario == now.stage.scenario:
         raise InputError("Move at least one dial first.")
     place = (guest.owner, now.stage.scenario.model)
     with changing("wall") as db:
@@ -58,27 +60,36 @@ def clear_wall(_: Presenter) -> None:
         db.execute("DELETE FROM wall")
 
 
-def posts(model: Model, base: Scenario) -> list[Post]:
-    """Those on this model and base case, since only they compare: best grade first, then least effort."""
+def posts(model: Model, presented: Scenario) -> list[Post]:
+    """Those on this model and base case, best grade first and then least effort.
+
+    All count from the presenter's dials, so that they compare, and so that a shock in the story is nobody's effort.
+    """
     with DATABASE.transaction() as db:
-        rows = db.execute("SELECT * FROM wall WHERE model = ? ORDER BY id", (base.model,)).fetchall()
-    sent = [(row, Scenario.model_validate_json(row["scenario"])) for row in rows]
-    sent = [(row, scenario) for row, scenario in sent if scenario.base == base.base]
-    if not sent:
-        return []
-    scores = model.predict(np.array([scenario.values(model.spec) for _, scenario in sent]))
-    found = [
-        Post(
-            id=row["id"],
-            owner=row["owner"],
-            title=row["title"],
-            author=Text.model_validate_json(row["author"]),
-            scenario=scenario,
-            score=float(score),
-            grade=int(model.grades.of(score)),
-            effort=effort(model, np.array(base.base), scenario.values(model.spec)),
-            wishful=any(one.column in scenario.changes and not one.changeable for one in model.spec.indicators),
-        )
-        for (row, scenario), score in zip(sent, scores, strict=True)
-    ]
-    return sorted(found, key=lambda post: (post.grade, post.effort))
+        rows = db.execute("SELECT * FROM wall WHERE model = ? ORDER BY id", (presented.model,)).fetchall()
+    found = [_post(model, presented.model_dump_json(), *row) for row in rows]
+    return sorted(filter(None, found), key=lambda post: (post.grade, post.effort))
+
+
+@lru_cache(maxsize=1024)  # every phone on the wall asks for every post after each new one
+def _post(
+    model: Model, presented: str, key: int, owner: str, _: str, title: str, author: str, sent: str
+) -> Post | None:
+    start, scenario = Scenario.model_validate_json(presented), Scenario.model_validate_json(sent)
+    if scenario.base != start.base:
+        return None
+    before, values = start.values(model.spec), scenario.values(model.spec)
+    moved = {model.spec.indicators[position]: float(values[position]) for position in np.flatnonzero(values != before)}
+    score = float(model.predict(values)[0])
+    return Post(
+        id=key,
+        owner=owner,
+        title=title,
+        author=Text.model_validate_json(author),
+        scenario=scenario,
+        moves={indicator.column: value for indicator, value in moved.items()},
+        score=score,
+        grade=int(model.grades.of(score)),
+        effort=effort(model, before, values),
+        wishful=not all(indicator.changeable for indicator in moved),
+    )

@@ -65,14 +65,9 @@ def _results(round_id: str) -> None:
         st.rerun()
     found = sitting.summary()
     hidden = sitting.is_open and not st.session_state.get("live-results", True)
-    with st.container(horizontal=True, key="tally"):
-        st.metric(
-            t("Ballots"),
-            found.raters,
-            t("{count} on paper", count=len(sitting.papers)) if sitting.papers else None,
-            delta_color="off",
-            delta_arrow="off",
-        )
+    with st.container(horizontal=True, gap="large", key="tally"):
+        papers = len(sitting.papers)
+        st.metric(t("Ballots, {count} on paper", count=papers) if papers else t("Ballots"), found.raters)
         st.metric(t("Kendall's W"), f"{found.concordance.w:.2f}" if found.concordance and not hidden else "–")
         st.metric(t("Kept"), f"{found.kept.sum()} / {len(found.names)}" if found.raters and not hidden else "–")
     if hidden:

@@ -33,7 +33,7 @@ def show_room(presenter: Presenter) -> None:
     with left, st.container(key="qr"):
         if address:
             url = link.room_link(address, st.get_option("server.port"), key)
-            st.image(link.qr_code(url), alt=t("The QR code of the room's link"))
+            st.image(link.qr_code(url), width=480, alt=t("The QR code of the room's link"))
             st.code(url, language=None, wrap_lines=True)
         else:
             st.warning(t("This machine is on no network. Join the venue's Wi-Fi or a phone's hotspot, then refresh."))

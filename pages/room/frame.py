@@ -13,10 +13,13 @@ STYLE = Path(__file__).with_name("room.css")
 _pulse = st.components.v2.component("riskdial_pulse", js=Path(__file__).with_name("pulse.js").read_text("utf-8"))
 
 
-def rerun_on(name: str, *topics: str) -> None:
-    """Run the enclosing fragment, or page, again when a topic changes. Call this before reading those topics."""
+def rerun_on(name: str, *topics: str, place: str = "") -> None:
+    """Run the enclosing fragment, or page, again when a topic changes. Call this before reading those topics.
+
+    The page scrolls to its top when `place` changes.
+    """
     now = pulse()
-    data = {"path": PULSE_PATH, "seen": {topic: now.get(topic, "") for topic in topics}}
+    data = {"path": PULSE_PATH, "place": place, "seen": {topic: now.get(topic, "") for topic in topics}}
     _pulse(key=f"pulse-{name}", data=data, on_news_change=lambda: None)
 
 

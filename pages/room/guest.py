@@ -1,5 +1,6 @@
 """A guest's only page: the presenter's dials, the wall and the Delphi ballot."""
 
+from collections import deque
 from importlib import import_module
 
 import streamlit as st
@@ -30,8 +31,16 @@ def page() -> None:
         return
     _call_to_vote()
     tab = st.session_state.setdefault("guest-tab", "dials")
-    following = tab == "dials" and st.session_state.get("branch") is None
-    rerun_on("guest", "door", "scene", "rounds", *["stage"] * following, *["wall"] * (tab == "wall"))
+    following = tab == "dials" and not _branch()
+    rerun_on(
+        "guest",
+        "door",
+        "scene",
+        "rounds",
+        *["stage"] * following,
+        *["stage", "wall"] * (tab == "wall"),
+        place=f"{tab} {st.session_state.get('guest-round')}",
+    )
     now = shared()
     tabs = {"dials": t("Dials"), "wall": t("Wall"), "vote": t("Vote")}
     if now and now.stage.own_tables:
@@ -56,7 +65,7 @@ def page() -> None:
             _dials(guest, now)
         elif tab == "wall":
             _heading(now)
-            show_wall(guest, now.model, now.stage.scenario, _branch_off)
+            show_wall(guest, now.model, now.stage.scenario, lambda post: _branch_off(post.scenario))
         if tab == "dials":
             _name_box(guest)
     if now and tab == "own":
@@ -78,9 +87,9 @@ def _heading(now: Shared) -> None:
 
 
 def _dials(guest: door.Guest, now: Shared) -> None:
-    model, stage, own = now.model, now.stage, st.session_state.get("branch")
+    model, stage, own = now.model, now.stage, _branch()[-1] if _branch() else None
     if own and own.but(changes={}) != stage.scenario.but(changes={}):  # the presenter has moved on to another case
-        _branch_off(None)
+        _branch().clear()
         st.rerun()
     scenario = own or stage.scenario
     _heading(now)
@@ -88,13 +97,21 @@ def _dials(guest: door.Guest, now: Shared) -> None:
     with st.container(height=60, border=False, horizontal=True, vertical_alignment="center", wrap=False):
         if own:
             st.caption(t("You are exploring on your own."))
-            st.button(t("Follow the presenter"), on_click=_branch_off, args=(None,))
+            st.button(t("Follow the presenter"), on_click=_branch().clear)
         elif stage.step:
             st.caption(f"**{plain(stage.step.label)}** · {plain(stage.step.help)}")
         else:
             st.caption(t("You are following the presenter. Move a dial to explore on your own."))
     only = None if st.session_state.get("all-dials") else {*stage.dials, *scenario.changes}
-    dials(model, scenario, lambda changes: _branch_off(scenario.but(changes=changes)), key="guest-dials", only=only)
+    undo = _branch().pop if own else None
+    dials(
+        model,
+        scenario,
+        lambda changes: _branch_off(scenario.but(changes=changes)),
+        key="guest-dials",
+        on_undo=undo,
+        only=only,
+    )
     st.toggle(t("Show all dials"), key="all-dials", persist_state="session")
     with st.form("send", border=False), st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         st.text_input(t("A name for your scenario"), key="guest-title", max_chars=LONGEST_NAME)
@@ -103,14 +120,20 @@ def _dials(guest: door.Guest, now: Shared) -> None:
     show_refusal("send")
 
 
-def _branch_off(scenario: Scenario | None) -> None:
-    """None goes back to following the presenter."""
-    st.session_state.update({"branch": scenario, "guest-tab": "dials", "refusal:send": None})
+def _branch() -> deque[Scenario]:
+    """The guest's own moves, the latest last. While there are none, they follow the presenter."""
+    moves: deque[Scenario] = st.session_state.setdefault("branch", deque(maxlen=100))
+    return moves
+
+
+def _branch_off(scenario: Scenario) -> None:
+    _branch().append(scenario)
+    st.session_state.update({"guest-tab": "dials", "refusal:send": None})
 
 
 def _send(guest: door.Guest, presented: Scenario) -> None:
     title = st.session_state["guest-title"].strip() or str(guest.label)
-    wall.send(guest, title, st.session_state.get("branch") or presented)
+    wall.send(guest, title, _branch()[-1] if _branch() else presented)
     st.session_state["guest-tab"] = "wall"
 
 

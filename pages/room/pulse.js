@@ -28,6 +28,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     watchers.set(parentElement, (watcher = { live: true }));
     setTimeout(ask, ASK_MS, watcher);
   }
+  if (watcher.data && watcher.data.place !== data.place) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   Object.assign(watcher, { data, trigger: setTriggerValue, quietUntil: 0 });
   return () => (watcher.live = false);
 }

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import streamlit as st
 
 from engine.analysis.side_by_side import changes_text
@@ -19,8 +18,8 @@ from ..parts.widgets import chart
 _ON_A_PHONE = 10  # besides the guest's own
 
 
-def show_wall(who: Guest | Presenter, model: Model, base: Scenario, try_it: Callable[[Scenario], None]) -> None:
-    presenting, posts = isinstance(who, Presenter), wall.posts(model, base)
+def show_wall(who: Guest | Presenter, model: Model, presented: Scenario, look: Callable[[wall.Post], None]) -> None:
+    presenting, posts = isinstance(who, Presenter), wall.posts(model, presented)
     if not posts:
         st.info(
             t(
@@ -30,23 +29,26 @@ def show_wall(who: Guest | Presenter, model: Model, base: Scenario, try_it: Call
         return
     left, right = st.columns(2, gap="large") if presenting else (st.container(), st.container())
     with left:
-        chart(wall_chart(model, float(model.predict(np.array(base.base))[0]), posts, 470 if presenting else 260))
+        start = float(model.predict(presented.values(model.spec))[0])
+        chart(wall_chart(model, start, posts, 520 if presenting else 280))
     with right:
-        st.caption(
-            t("Best grade first, then least effort. A star marks a scenario that moves something out of one's hands.")
+        notes = [t("Best grade first, then least effort from the presenter's dials.")]
+        notes += [t("A star marks a change to something that is out of one's hands.")] * any(
+            post.wishful for post in posts
         )
-        with st.container(height=430 if presenting else "content", border=False):
+        st.caption(" ".join(notes))
+        with st.container(height=480 if presenting else "content", border=False, key="posts"):
             for number, post in enumerate(posts, 1):
                 if presenting or number <= _ON_A_PHONE or post.owner == who.owner:
-                    _post(who, model, number, post, try_it)
+                    _post(who, model, number, post, look)
 
 
 def _post(
-    who: Guest | Presenter, model: Model, number: int, post: wall.Post, try_it: Callable[[Scenario], None]
+    who: Guest | Presenter, model: Model, number: int, post: wall.Post, look: Callable[[wall.Post], None]
 ) -> None:
-    details = (t("Effort {cost}", cost=f"{post.effort:.1f}"), str(post.author), changes_text(model, post.scenario, 2))
+    details = (t("Effort {cost}", cost=f"{post.effort:.1f}"), str(post.author), changes_text(model.spec, post.moves))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         scenario_row(model, post.score, f"{number}. {post.title}{' *' * post.wishful}", " · ".join(details))
-        st.button(t("Try it"), f"try-{post.id}", on_click=try_it, args=(post.scenario,))
+        st.button(t("Open"), f"look-{post.id}", on_click=look, args=(post,))
         if isinstance(who, Presenter) or post.owner == who.owner:
             st.button(t("Take down"), f"down-{post.id}", on_click=wall.take_down, args=(who, post.id), type="tertiary")

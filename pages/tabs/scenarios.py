@@ -157,7 +157,7 @@ def _undo(view: View, place: str) -> None:
 def _row(view: View, saved: Saved, compared: set[str], place: str) -> None:
     space = workspace()
     named = space.open_scenario(saved.id)
-    details = [named.scenario.case, changes_text(named.model, named.scenario, 2)]
+    details = [named.scenario.case, changes_text(named.model.spec, named.scenario.changes)]
     details += [t("with its own model")] * (named.model.id != view.model.id)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"saved-{saved.id}"):
         st.session_state[f"compare-{saved.id}"] = saved.id in compared
