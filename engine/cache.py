@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache, cached_property, update_wrapper
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, Protocol, TypeVar, runtime_checkable
 
 import filelock
 import joblib
@@ -20,7 +20,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from .folders import cache_folder
 from .progress import SILENT
-from .tables.dataset import Dataset, frame_digest
+from .tables.dataset import frame_digest
 
 SIZE_LIMIT = 500 * 2**20
 TRIM_SECONDS = 30
@@ -46,8 +46,19 @@ def _memory() -> Any:
     return joblib.Memory(folder, compress=3, verbose=0)  # compression adds the checksum that reveals damage
 
 
+@runtime_checkable
+class FromTable(Protocol):
+    """An argument that knows its own digest, and that of the table it came from."""
+
+    @property
+    def digest(self) -> str: ...
+
+    @property
+    def table_digest(self) -> str: ...
+
+
 def _describe(argument: object) -> object:
-    if isinstance(argument, Dataset):
+    if isinstance(argument, FromTable):
         return argument.digest
     if isinstance(argument, pd.DataFrame):
         return frame_digest(argument)
@@ -99,10 +110,14 @@ class Cached(Generic[P, R]):
         arguments = {name: value for name, value in bound.arguments.items() if name != "progress"}
         name = self._function.__module__.rpartition("engine.")[2] + "." + self._function.__qualname__
         described = json.dumps([code_digest(), name, arguments], default=_describe)
-        table = next(
-            (value.origin or value.table_digest for value in arguments.values() if isinstance(value, Dataset)), "none"
-        )
-        return f"table-{table}", hashlib.sha256(described.encode()).hexdigest()[:32]
+        tables = (value.table_digest for value in arguments.values() if isinstance(value, FromTable))
+        return f"table-{next(tables, 'none')}", hashlib.sha256(described.encode()).hexdigest()[:32]
+
+    def store(self, entry: tuple[str, str], result: R) -> None:
+        """Keep a result that was computed elsewhere, such as on a cluster."""
+        memory = _memory()
+        memory.store_backend.dump_item(entry, self._adapter.dump_json(result), verbose=0)
+        _trim(memory)
 
     def load(self, entry: tuple[str, str]) -> R | None:
         """The stored result, or None if there is no sound one."""

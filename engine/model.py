@@ -83,7 +83,7 @@ class Model(Record):
             while spare in frame:
                 spare += "_"
             frame = frame.rename(columns={name: spare})
-        return frame.assign(**added)
+        return pd.concat([frame, pd.DataFrame(added, frame.index)], axis=1)
 
     def _row_notes(self, frame: pd.DataFrame, encoded: Encoded) -> list[str]:
         values = self.predictor.fill(encoded.values)
@@ -130,6 +130,8 @@ def parse_model(content: bytes | dict[str, Any], name: str) -> Model:
         raise InputError("{name} was saved by a newer RiskDial. Upgrade to open it.", name=name)
     try:
         model = Model.model_validate(fields)
+        if len(model.spec.indicators) != len(model.predictor.fills):
+            raise ValueError("the spec does not fit the network")
         model.grades.of(model.interval(model.predict(model.profile.typical)))
         model.profile.odd_combination(model.profile.typical[None])
     except (ValueError, IndexError, TypeError, AssertionError, NotImplementedError) as error:

@@ -57,7 +57,7 @@ def prepare(key: str, dataset: Dataset, settings: Settings) -> Dataset:
         if not kept:
             raise InputError("Choose at least one indicator.")
         prepared = replace(prepared, spec=spec.but(indicators=tuple(spec.indicators[position] for position in kept)))
-    return replace(settle(prepared), origin=dataset.origin or dataset.table_digest)
+    return replace(settle(prepared), origin=dataset.table_digest)
 
 
 class Lessons:

@@ -67,6 +67,7 @@ class Workers:
         self._slots: dict[Slot, list[Job[Any]]] = {}
         self._running: dict[Job[Any], str] = {}
         self._served: dict[Slot, int] = {}
+        self._warm = False
         self._tickets = itertools.count(1)
         self._mailboxes = tempfile.TemporaryDirectory(prefix="riskdial-", ignore_cleanup_errors=True)
         self._pool = self._new_pool()
@@ -95,8 +96,10 @@ class Workers:
 
     def warm_up(self) -> None:
         """Start the processes and load the libraries before anyone waits for them."""
-        for _ in range(self.count):
-            self._pool.submit(_load_libraries)
+        with self._lock:
+            for _ in range(0 if self._warm else self.count):
+                self._pool.submit(_load_libraries)
+            self._warm = True
 
     def close(self) -> None:
         with self._lock:

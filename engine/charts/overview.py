@@ -97,8 +97,13 @@ def _response(axis: ScoreAxis, title: str, scale: str) -> alt.LayerChart:
     if scale == "point":
         x = alt.X("value:N", title=title, sort=None, axis=alt.Axis(labelAngle=0, labelOverlap=True))
     else:
+        scales = {
+            "linear": alt.Scale(zero=False, nice=False),
+            "log": alt.Scale(type="log", nice=False),
+            "symlog": alt.Scale(type="symlog", nice=False),
+        }
         ticks = alt.Axis(tickCount=7, grid=False, format=",~r" if scale == "linear" else "~s", labelOverlap=True)
-        x = alt.X("value:Q", title=title, scale=alt.Scale(type=scale, zero=False, nice=False), axis=ticks)  # type: ignore[arg-type]
+        x = alt.X("value:Q", title=title, scale=scales[scale], axis=ticks)
     curve = rows("curve").encode(x)
     by_level = scale == "point"
     spread = (

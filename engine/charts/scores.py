@@ -1,5 +1,6 @@
 """An axis of scores, with the grade bands along it."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -13,6 +14,14 @@ from ..model import Model
 from ..records import Floats
 from .figure import rows
 from .palette import INK, grade_scale
+
+
+def log_ticks(low: float, high: float) -> list[float]:
+    """Round values for a log axis, the denser the shorter it is."""
+    decades = math.log10(high / low)
+    digits = (1,) if decades > 3 else (1, 2, 5) if decades > 1 else range(1, 10)
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    return [tick for power in powers for digit in digits if low <= (tick := digit * 10.0**power) <= high]
 
 
 @dataclass(frozen=True)
@@ -42,14 +51,13 @@ class ScoreAxis:
         )
 
     def _options(self) -> dict[str, Any]:
-        scale = alt.Scale(
-            type="log" if self.in_logs else "linear", domain=[self.low, self.high], nice=False, zero=False
-        )
-        return {
-            "title": self.title,
-            "scale": scale,
-            "axis": alt.Axis(format=self.format, tickCount=5, grid=False, labelOverlap=True),
-        }
+        scale = alt.Scale(domain=[self.low, self.high], nice=False)
+        axis = alt.Axis(format=self.format, tickCount=5, grid=False, labelOverlap=True)
+        if self.in_logs:
+            scale.type, axis.values = "log", log_ticks(self.low, self.high)
+        else:
+            scale.zero = False
+        return {"title": self.title, "scale": scale, "axis": axis}
 
     def x(self, field: str, **changes: Any) -> alt.X:
         return alt.X(field, **self._options() | changes)

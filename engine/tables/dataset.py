@@ -30,11 +30,13 @@ class Dataset:
 
     @cached_property
     def table_digest(self) -> str:
-        return frame_digest(self.frame)
+        """Of the table as the user gave it. What is cached from it is kept, and forgotten, under this."""
+        return self.origin or frame_digest(self.frame)
 
     @cached_property
     def digest(self) -> str:
-        described = self.table_digest + self.spec.model_dump_json() + repr(self.notes)
+        cells = frame_digest(self.frame) if self.origin else self.table_digest
+        described = cells + self.spec.model_dump_json() + repr(self.notes)
         return hashlib.sha256(described.encode()).hexdigest()[:24]
 
 

@@ -12,7 +12,7 @@ from engine.display import number, score_text
 from engine.i18n import msg, t
 from engine.progress import Update
 
-from ..parts.background import progress_bar, watch
+from ..parts.background import progress_bar, watch, workers
 from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.widgets import chart, setting_choice, setting_widget
@@ -31,6 +31,8 @@ def _render(view: View, controls: Callable[[View], None] | None) -> None:
         setting_choice(view, "recipe", t("Recipe"), recipes, help=explained)
         setting_widget(view, "seed", st.number_input, t("Seed"), 0, 2**32 - 1, width=140)
         _cuts(view)
+    if not view.job:
+        workers().warm_up()
     if controls:
         controls(view)
     if view.job:

@@ -53,6 +53,7 @@ class Panel {
     // An answer to an older move must not pull the dials back from a newer one.
     if (!this.values || !(this.awaited || this.unsent)) this.values = [...data.values];
     setText(this.notice, data.notice || data.words.hint);
+    this.notice.title = data.notice;
     this.notice.classList.toggle("rd-warning", Boolean(data.notice));
     this.undo.disabled = !data.canUndo;
     this.list.disabled = data.disabled;
