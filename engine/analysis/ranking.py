@@ -189,7 +189,8 @@ def perturbed(model: Model, values: Floats, nudges: Floats) -> Floats:
 
 
 def headline(standing: Standing, chance_first: float) -> str:
-    words = {"name": standing.name(0), "count": f"{len(standing.rows):,}", "chance": f"{chance_first:.0%}"}
+    chance = "<1%" if chance_first < 0.01 else ">99%" if chance_first > 0.99 else f"{chance_first:.0%}"
+    words = {"name": standing.name(0), "count": f"{len(standing.rows):,}", "chance": chance}
     if len(standing.rows) == 1:
         return t("{name} is the only candidate", **words)
     if standing.places[1] == 1:

@@ -65,7 +65,7 @@ def _ranking(axis: ScoreAxis, whole_scale: bool, in_logs: bool, count: int, long
         type="log" if in_logs else "linear",
         domain=[0, 1] if whole_scale else alt.Undefined,
         range=_span(f"{_NAMES} + 4", f"max({_SCORES} - 54, {_NAMES} + 10)"),
-        zero=False,
+        zero=alt.Undefined if in_logs else False,
         nice=False,
     )
     along = alt.Axis(orient="top", format=axis.format, tickCount=2, grid=False, labelOverlap=True, titleLimit=170)

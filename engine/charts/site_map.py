@@ -19,6 +19,8 @@ from .picking import pick
 
 MOST_DOTS = 3_000  # of candidates, the best; and as many operating sites
 MANY = 300  # sites: from here on the map is wide, and a few far-flung ones do not set its frame
+_HEIGHTS = {False: 250, True: 380}  # in pixels, by whether the map is wide
+_MARKER = 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class SiteMap:
         if is_wide and not everything:
             leaders = ranking.rows[placed[ranking.rows]][:SHOWN]
             framed = np.vstack([np.quantile(framed, [0.01, 0.99], axis=0), points[leaders]])
-        frame = Frame.around(framed, 1.8 if is_wide else 1.4)
+        frame = Frame.around(framed, 2.0 if is_wide else 1.4)
         inside = frame.holds(points)
         standing = ranking.with_case(None, ranking.cases.values[0])
         dots = _marks(standing, np.flatnonzero(inside[ranking.rows])[:MOST_DOTS][::-1], points)
@@ -62,16 +64,34 @@ class SiteMap:
 
     def figure(self, standing: Standing, current: int | None) -> Figure:
         shown = standing.shown[self.frame.holds(self.points[standing.rows[standing.shown]])]
-        here = self.points[[] if current is None else [current]]
+        leaders = _marks(standing, shown, self.points)
+        room = _MARKER / _HEIGHTS[self.is_wide] * (self.frame.high[1] - self.frame.low[1])
+        leaders[["true_x", "true_y"]] = leaders[["x", "y"]]
+        leaders[["x", "y"]] = spread_out(leaders[["x", "y"]].to_numpy(float), room)
+        here = leaders.loc[leaders["row"] == current, ["x", "y"]].to_numpy(float)
+        if current is not None and not len(here):
+            here = self.points[[current]]
         data = {
             "operating": self.operating,
             "candidates": self.candidates,
-            "leaders": _marks(standing, shown[::-1], self.points),
+            "leaders": leaders,
             "here": pd.DataFrame(here[self.frame.holds(here)], columns=["x", "y"]),
         }
         return Figure(
             _map(self.frame, self.is_wide), data, t("A map of the sites, with the leading candidates numbered")
         )
+
+
+def spread_out(points: Floats, room: float) -> Floats:
+    """Move each marker that an earlier one would cover to the nearest free place."""
+    turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+    around = np.column_stack([np.cos(turns), np.sin(turns)])
+    steps = room * np.vstack([[0, 0], *(reach * around for reach in (0.5, 1, 1.5, 2, 3, 4))])
+    placed = points.copy()
+    for count in range(1, len(points)):
+        tried = points[count] + steps
+        placed[count] = tried[(np.linalg.norm(tried[:, None] - placed[:count], axis=2).min(1) >= room).argmax()]
+    return placed
 
 
 def _points(table: pd.DataFrame, coordinates: tuple[str, str] | None) -> Floats:
@@ -117,6 +137,7 @@ def _map(frame: Frame, is_wide: bool) -> alt.LayerChart:
         land,
         rows("operating").mark_square(size=7 if is_wide else 10, color=MUTED, opacity=0.8, aria=False).encode(**place),
         pick(dots.encode(colour, **place, tooltip=tips)),
+        leaders.mark_rule(color=INK).encode(longitude2="true_x:Q", latitude2="true_y:Q"),
         leaders.mark_circle(size=300, opacity=1, stroke="white", strokeWidth=1, cursor="pointer").encode(colour),
         leaders.transform_filter("datum.rank < 100")
         .mark_text(color=ink, fontSize=11, fontWeight="bold", dy=0.5, cursor="pointer")
@@ -124,4 +145,4 @@ def _map(frame: Frame, is_wide: bool) -> alt.LayerChart:
         rows("here").mark_point(size=520, stroke=INK, strokeWidth=1.8, opacity=1).encode(**place),
     ]
     projection = alt.Projection(type="identity", reflectY=True)
-    return alt.LayerChart(layer=layers, projection=projection, height=420 if is_wide else 300)
+    return alt.LayerChart(layer=layers, projection=projection, height=_HEIGHTS[is_wide] + 50)

@@ -44,7 +44,9 @@ def membership_editor(view: View, with_weights: bool) -> None:
         st.markdown("**" + t("Membership of “best”, from 0 to 1") + "**")
         with st.container(height=430 if len(terms) >= _SCROLLS_FROM else "content", border=False):
             figure = all_shapes(view.model, view.values, position)
-            clickable_chart(figure, f"{key}-shapes", lambda row: st.session_state.update({key: view.spec.columns[row]}))
+            clickable_chart(
+                figure, f"{key}-shapes", position, lambda row: st.session_state.update({key: view.spec.columns[row]})
+            )
         st.caption(t("The dot is this case, and the grey bars are the table's rows. Click a row to edit its shape."))
         if view.model.validation and view.loaded.settings.recipe == "recommended":
             st.caption(

@@ -11,25 +11,15 @@ from engine.charts.finance import early_stopping
 from engine.charts.matrix import signed_matrix
 from engine.i18n import t
 
+from ..parts.choices import choose
 from ..parts.view import View
 from ..parts.widgets import chart, setting_slider
 
 
 def choose_step(view: View, steps: Mapping[str, Callable[[View], None]]) -> None:
     """Steps by title, in the order that the data passes through them."""
-    titles, key = list(steps), f"step-{view.study.key}-{len(steps)}"
-    place = 0
-    if len(titles) > 1:
-        place = st.segmented_control(
-            t("Step"),
-            range(len(titles)),
-            default=0,
-            format_func=titles.__getitem__,
-            key=key,
-            required=True,
-            label_visibility="collapsed",
-            persist_state="session",
-        )
+    titles = list(steps)
+    place = choose(view, "method-step", t("Step"), dict(enumerate(titles))) if len(titles) > 1 else 0
     steps[titles[place]](view)
 
 
@@ -64,14 +54,8 @@ def weight_matrices(view: View, inputs: Sequence[str]) -> None:
         )
         if len(predictor.weights) > 1:
             st.caption(t("Member of the ensemble"), width="content")
-            member = st.segmented_control(
-                t("Member of the ensemble"),
-                range(len(predictor.weights)),
-                default=0,
-                format_func=lambda place: str(place + 1),
-                required=True,
-                label_visibility="collapsed",
-            )
+            members = {place: str(place + 1) for place in range(len(predictor.weights))}
+            member = choose(view, "member", t("Member of the ensemble"), members)
     (first, first_bias), (second, second_bias) = (
         (matrix[0], bias[0]) for matrix, bias in predictor.network.split(predictor.weights[[member]])
     )

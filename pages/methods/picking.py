@@ -10,7 +10,9 @@ from engine.charts.picking import PICKED
 from ..parts.widgets import chart
 
 
-def clickable_chart(figure: Figure, key: str, choose: Callable[[int], None]) -> None:
+def clickable_chart(figure: Figure, name: str, chosen: int | None, choose: Callable[[int], None]) -> None:
+    key = f"{name}-{chosen}"  # a new choice clears the last click, so that the same row can be clicked again
+
     def clicked() -> None:
         for mark in st.session_state[key].selection.get(PICKED) or ():
             if mark.get("row") is not None:

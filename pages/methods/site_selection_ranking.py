@@ -2,18 +2,20 @@
 
 from functools import lru_cache
 
-import numpy as np
 import streamlit as st
 
 from engine.analysis.attribution import change_text
 from engine.analysis.overtake import challenge
 from engine.analysis.ranking import DRAWS, INPUT_ERROR, Draws, Ranking, Standing, headline, ranked_table
+from engine.analysis.seek import Plan
 from engine.charts.ranking import ranking_chart
 from engine.charts.site_map import MOST_DOTS, SiteMap
-from engine.display import gap_text, score_text
 from engine.i18n import msg, t
+from engine.tables.spec import Spec
 from engine.tables.write import to_excel_csv
 
+from ..parts.choices import kept
+from ..parts.deferred import in_this_language
 from ..parts.loaded import Loaded
 from ..parts.tab import Tab
 from ..parts.view import View
@@ -63,7 +65,7 @@ def render(view: View) -> None:
         chances = draws.chances(standing, shown)
         st.markdown(f"**{plain(headline(standing, chances.iat[0, 0]))}**")
         clickable_chart(
-            ranking_chart(view.model, standing.table(shown), chances, view.row), "ranking", view.choose_case
+            ranking_chart(view.model, standing.table(shown), chances, view.row), "ranking", view.row, view.choose_case
         )
         if standing.row is None:
             st.caption(
@@ -83,40 +85,17 @@ def _challenger(view: View, standing: Standing) -> None:
     if not found:
         return
     spec, plan, row = view.spec, found.plan, int(standing.rows[found.position])
-    name = plain(standing.name(found.position))
-    st.markdown("**" + t("What {name} needs to come first", name=name) + "**")
-    gap = gap_text(spec, standing.scores[0] - standing.scores[found.position])
+    st.markdown("**" + t("What {name} needs to come first", name=plain(standing.name(found.position))) + "**")
+    st.markdown(plain(found.verdict(spec)) + (_listed(spec, plan, plan.changes, _MOST_CHANGES) if plan.reaches else ""))
     if not plan.reaches:
-        st.markdown(
-            t(
-                "It trails by {gap}, and nothing that can be changed closes the gap. Its best score is {score}.",
-                gap=plain(gap),
-                score=score_text(spec, plan.score),
-            )
-        )
         return
-
-    def listed(changes: dict[str, float], most: int) -> str:
-        places = [spec.position(column) for column in changes]
-        lines = [
-            plain(
-                t(
-                    "{name}: {change}",
-                    name=spec.indicators[at].name,
-                    change=change_text(spec.indicators[at], plan.start[at], value),
-                )
-            )
-            for at, value in zip(places[:most], changes.values(), strict=False)
-        ]
-        lines += [t("And {count} more", count=len(places) - most)] if len(places) > most else []
-        return "".join(f"\n- {line}" for line in lines)
-
-    st.markdown(
-        t("It trails by {gap}. The least effort that wins:", gap=plain(gap)) + listed(plan.changes, _MOST_CHANGES)
-    )
-    others = [(column, value) for column, value in found.alone.items() if {column} != set(plan.changes)]
+    others = dict([move for move in found.alone.items() if {move[0]} != set(plan.changes)][:_MOST_ALONE])
     if others:
-        st.markdown(t("Or any one of these:") + listed(dict(others[:_MOST_ALONE]), _MOST_ALONE))
+        st.markdown(t("Or any one of these:") + _listed(spec, plan, others, _MOST_ALONE))
+    if any(not spec.indicators[spec.position(column)].sign for column in plan.changes | others):
+        st.caption(
+            t("Where no direction is declared, a change follows a pattern in the table, which need not be a cause.")
+        )
 
     def try_plan() -> None:
         if row != view.row:
@@ -124,55 +103,48 @@ def _challenger(view: View, standing: Standing) -> None:
         view.set_values(plan.values(view.model))
 
     # Leaving a leader whose dials were moved would put its score back, and the plan would answer another question.
-    if row == view.row or standing.row is None or np.array_equal(view.values, view.base):
+    if row == view.row or standing.row is None or not view.scenario.changes:
         st.button(t("Put this plan on the dials"), on_click=try_plan)
+
+
+def _listed(spec: Spec, plan: Plan, changes: dict[str, float], most: int) -> str:
+    lines = []
+    for column, value in list(changes.items())[:most]:
+        indicator, start = spec.indicators[spec.position(column)], plan.start[spec.position(column)]
+        lines.append(t("{name}: {change}", name=indicator.name, change=change_text(indicator, start, value)))
+    if len(changes) > most:
+        lines.append(t("And {count} more", count=len(changes) - most))
+    return "".join(f"\n- {plain(line)}" for line in lines)
 
 
 def _uncertainty(view: View, standing: Standing) -> Draws:
     with st.container(horizontal=True):
         with st.popover(t("Uncertainty"), type="tertiary"):
-            percent = st.slider(
-                t("Error in the figures"),
-                0,
-                100,
-                round(100 * INPUT_ERROR),
-                5,
-                format="%d%%",
-                key="input-error",
-                persist_state="session",
-                help=t("How far each figure may be off, as a share of the usual difference between sites."),
-            )
-            model_error = st.toggle(
-                t("Count the model's own error"),
-                True,
-                key="model-error",
-                persist_state="session",
-                disabled=not view.model.validation,
-            )
-            draws = _draws(view.loaded, percent / 100, model_error)
+            label, usual = t("Error in the figures"), round(100 * INPUT_ERROR)
+            explained = t("How far each figure may be off, as a share of the usual difference between sites.")
+            percent = kept(view, "input-error", usual, st.slider, label, 0, 100, step=5, format="%d%%", help=explained)
+            label, untested = t("Count the model's own error"), not view.model.validation
+            model_error = kept(view, "model-error", True, st.toggle, label, disabled=untested)
             st.caption(
                 t(
                     "The chances come from {count} draws. Each takes one member of the ensemble, adds a miss the size of the held-out errors, and gets every figure a little wrong.",
                     count=f"{DRAWS:,}",
                 )
             )
-        st.download_button(
-            t("Download the ranking"),
-            lambda: to_excel_csv(ranked_table(standing, draws)),
-            "ranking.csv",
-            "text/csv",
-            on_click="ignore",
-            type="tertiary",
-        )
-    if not view.model.validation:
+        draws = _draws(view.loaded, percent / 100, model_error)
+        content = in_this_language(lambda: to_excel_csv(ranked_table(standing, draws)))
+        st.download_button(t("Download the ranking"), content, "ranking.csv", on_click="ignore", type="tertiary")
+    if untested:
         st.caption(t("With no outcomes to test against, the chances count only errors in the figures."))
+    elif view.spec.target.kind == "probability":
+        st.caption(t("For a yes/no outcome, the model's own error is only the disagreement within its ensemble."))
     if len(draws.rows) < len(standing.rows):
         st.caption(t("The chances are those among the best {count} candidates.", count=f"{len(draws.rows):,}"))
     return draws
 
 
 def _map(view: View, standing: Standing, site_map: SiteMap) -> None:
-    clickable_chart(site_map.figure(standing, view.row), "site-map", view.choose_case)
+    clickable_chart(site_map.figure(standing, view.row), "site-map", view.row, view.choose_case)
     notes = [t("Grey squares are operating sites.")] if len(site_map.operating) else []
     if len(site_map.candidates) == MOST_DOTS:
         notes.append(t("The best {count} candidates are drawn.", count=f"{MOST_DOTS:,}"))
