@@ -81,14 +81,14 @@ class Judge:
 
     def measure(self, seeker: Seeker, case: Floats, goal: Goal) -> list[float]:
         """Milliseconds, then the least effort, distance and number of changes among the plans that hold up."""
-        model, began = self.model, time.process_time()
+        model, began = self.model, time.thread_time()
         signal.setitimer(signal.ITIMER_PROF, PATIENCE)
         try:
             plans = seeker(case, goal)
         except (TimeoutError, UserConfigValidationException):
             plans = case[None]
         signal.setitimer(signal.ITIMER_PROF, 0)
-        elapsed = 1e3 * (time.process_time() - began)
+        elapsed = 1e3 * (time.thread_time() - began)
         plans = np.where(np.isclose(plans, case, rtol=1e-6, atol=0), case, plans)  # DiCE works in single precision
         indicators = model.spec.indicators
         locked = np.array([not indicator.changeable for indicator in indicators])

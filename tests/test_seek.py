@@ -8,15 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.analysis.attribution import bare_value
 from engine.analysis.goal import Goal, Limit, next_goal
 from engine.analysis.moves import TOUCH, effort, move_costs, oddness_costs
 from engine.analysis.seek import seek
-from engine.display import value_text
 from engine.errors import InputError
 from engine.grades import LETTERS
 from engine.predictor import Link
 from engine.studies import study_keys
 from engine.tables.dataset import simulated
+from engine.tables.spec import Indicator
 from engine.tables.stops import stops
 
 from .toy_models import bumpy, linear, numbers
@@ -68,7 +69,7 @@ def check_a_random_question(data, model, values):
             ]
             assert value in stops(indicator)
             if indicator.kind == "number":  # what is scored again is what the screen shows
-                value = float(value_text(indicator.but(unit=""), value).replace(",", "").replace("−", "-"))
+                value = float(bare_value(indicator, value).replace(",", "").replace("−", "-"))
             after[position] = value
         score = model.predict(after)
         assert score[0] == plan.score
@@ -127,6 +128,13 @@ def test_a_linear_case_worked_by_hand():
     assert answer.best.cost == pytest.approx(effort(model, start, answer.best.values(model)))
     for limit in (Limit(locked=True), Limit(way="up"), Limit(effort=5), Limit(low=0.5)):
         assert seek(model, start, goal, {"x0": limit}).best.changes == {"x1": -2}
+
+
+def test_a_plan_on_a_narrow_dial_is_shown_in_full():
+    longitude = Indicator(column="longitude", low=116.4, high=116.41, step=0.0001, unit="°E")
+    model, _ = linear([1], (longitude,), np.linspace(116.4, 116.41, 50)[:, None])
+    (step,) = seek(model, np.array([116.41]), Goal(high=116.40375)).best.steps(model)
+    assert step.detail == "116.41 → 116.4037 °E"
 
 
 def test_the_whole_interval_clears_the_goal():

@@ -37,7 +37,7 @@ def test_contributions_are_the_mean_step_over_every_order():
     np.testing.assert_allclose(contributions(model, start, end), expected, atol=1e-12)
 
 
-@pytest.mark.parametrize("count", [11, 15])
+@pytest.mark.parametrize("count", [12, 15])
 def test_sampled_contributions_are_close_to_enumeration(count):
     model, (start, end, *_) = bumpy(indicators=numbers(count))
     taken = np.array(list(itertools.product([False, True], repeat=count)))
@@ -47,7 +47,7 @@ def test_sampled_contributions_are_close_to_enumeration(count):
     assert np.abs(contributions(model, start, end) - exact).max() < 0.05 * np.abs(exact).max()
 
 
-@pytest.mark.parametrize("count", [1, 10, 11, 40, 200])
+@pytest.mark.parametrize("count", [1, 11, 12, 40, 200])
 def test_a_linear_model_gives_slope_times_change_and_nothing_to_an_idle_indicator(count):
     slopes = np.resize([1.5, -2.0, 0.0], count)
     model, (start, end, *_) = linear(slopes)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..display import number, value_text
+from ..display import number, value_text, with_unit
 from ..i18n import t
 from ..model import Model
 from ..records import Floats
 from ..tables.spec import Indicator
+from .neighbours import dial_stops
 from .shapley import mixtures
 
 
@@ -46,6 +47,16 @@ def reasons(model: Model, start: Floats, end: Floats, by_group: bool = False) ->
     return sorted(found, key=lambda reason: -abs(reason.amount))
 
 
+def bare_value(indicator: Indicator, value: float) -> str:
+    """Without its unit. A dial's stop is shown in full, so that a plan on screen is the plan that was scored."""
+    if indicator.kind != "number":
+        return value_text(indicator, value)
+    return number(value, 12 if value in dial_stops(indicator) else 5)
+
+
+def full_value(indicator: Indicator, value: float) -> str:
+    return with_unit(bare_value(indicator, value), str(indicator.unit) if indicator.kind == "number" else "")
+
+
 def change_text(indicator: Indicator, before: float, after: float) -> str:
-    first = number(before, 5) if indicator.kind == "number" else value_text(indicator, before)
-    return f"{first} → {value_text(indicator, after)}"
+    return f"{bare_value(indicator, before)} → {full_value(indicator, after)}"

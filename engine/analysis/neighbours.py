@@ -27,7 +27,8 @@ def standardised(model: Model, position: int, values: Floats) -> Floats:
     if indicator.log_dial:
         smallest = np.abs(dial_stops(indicator)[:2]).max()
         sample, values = np.arcsinh(sample / smallest), np.arcsinh(values / smallest)  # a logarithm that allows zero
-    return np.asarray((values - sample.mean()) / sample.std())
+    spread = sample.std()
+    return np.asarray((values - sample.mean()).clip(-_WILD * spread, _WILD * spread) / spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,6 @@ class Neighbours:
 def _points(model: Model, values: Floats) -> Floats:
     ordered = np.flatnonzero(model.profile.ordered)
     points = np.empty((len(ordered), len(values)), np.float32)
-    for row, position in zip(points, ordered, strict=True):
-        row[:] = standardised(model, position, values[:, position]).clip(-_WILD, _WILD)
+    for row, position in zip(points, ordered.tolist(), strict=True):
+        row[:] = standardised(model, position, values[:, position])
     return points

@@ -108,8 +108,8 @@ def _different_plans(search: Search, first_look: Floats, furthest: tuple[Ints, f
             if dropped == len(order):
                 return
             kept = np.sort(order[dropped:])
-            narrower = replace(search, moves=moves.only(kept))
-            furthest = narrower.furthest(first_look[kept], thorough=False)
+            narrower = replace(search, moves=moves.only(kept), thorough=False)
+            furthest = narrower.furthest(first_look[kept])
             if narrower.far_enough(furthest[1]):
                 break
         search, first_look = narrower, first_look[kept]

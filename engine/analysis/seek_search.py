@@ -32,6 +32,7 @@ class Search:
     moves: Moves
     goal: Goal
     sign: int  # 1 where the score must rise
+    thorough: bool = True  # for the first plan, which has to be the cheapest and must not be missed
 
     def progress(self, rows: Floats) -> Floats:
         return np.asarray(self.sign * self.model.predictor.members(rows).mean(0))
@@ -64,12 +65,12 @@ class Search:
         counts = self.moves.counts
         return self.moves.all_below(np.inf, _TRY_ALL_UP_TO) if np.log(counts).sum() <= np.log(_TRY_ALL_UP_TO) else None
 
-    def furthest(self, first_look: Floats, thorough: bool = True) -> tuple[Ints, float]:
+    def furthest(self, first_look: Floats) -> tuple[Ints, float]:
         """A choice that goes far enough, or else the one that goes furthest."""
         if (choices := self.every_choice) is not None:
             return self._best_of(choices)
         best = self._climb(first_look.argmax(1))
-        if thorough and not self.far_enough(best[1]):
+        if self.thorough and not self.far_enough(best[1]):
             # A score that is not monotone may have several summits.
             counts = self.moves.counts
             choices = np.random.default_rng(0).integers(counts, size=(_RANDOM_CHOICES, len(counts)))
@@ -107,30 +108,31 @@ class Search:
         best, cost = None, np.inf
         # A move that hurts on its own may help in company, unless its indicator's direction is declared.
         free = np.array([not self.model.spec.indicators[position].sign for position in moves.levers])
-        helpful = (first_look >= first_look[:, :1]) | free[:, None]
+        useful = replace(moves, costs=np.where((first_look >= first_look[:, :1]) | free[:, None], moves.costs, np.inf))
         for _ in range(_ROUNDS):
             choices, before = self._proposals(here, table, needed, furthest), cost
             choices = choices[moves.pick(moves.costs, choices).sum(1) < cost]
             found, found_cost = self._cheapest_of(choices)
             if found_cost < cost:
                 best, cost = found, found_cost
+            # Where few choices are cheaper still, trying them all settles the matter.
+            if (rivals := useful.all_below(cost, _TRY_ALL_UP_TO // (1 if self.thorough else 4))) is not None:
+                found, found_cost = self._cheapest_of(rivals)
+                return found if found_cost < cost else best
             if cost > (1 - _WORTH_A_ROUND) * before:
                 break
             here = choices[0] if best is None else best
-            wanted = (moves.costs < cost) & self._promising(table, here)[:, None] & helpful
+            wanted = (useful.costs < cost) & self._promising(table, here)[:, None]
             wanted[:, 0] = wanted[np.arange(len(here)), here] = True
             table = self.sweep(here, wanted)
-        # Where few choices are cheaper still, trying them all proves that none was missed.
-        rivals = replace(moves, costs=np.where(helpful, moves.costs, np.inf)).all_below(cost, _TRY_ALL_UP_TO)
-        found, found_cost = (None, np.inf) if rivals is None else self._cheapest_of(rivals)
-        return found if found_cost < cost else best
+        return best
 
     def nearest_miss(self, first_look: Floats, furthest: Ints) -> Ints:
         """The choice found that misses the goal by least, with no move longer than it has to be."""
         moves, choices = self.moves, self.every_choice
         if choices is None:
             choices = np.vstack([furthest, self._at_each_price(first_look - first_look[:, :1])])
-        choice = choices[self._miss(self.progress(moves.rows(choices))).argmin()].copy()
+        choice: Ints = choices[self._miss(self.progress(moves.rows(choices))).argmin()].copy()
         for lever in range(len(choice)):
             wanted = np.isfinite(moves.costs) & (np.arange(len(choice)) == lever)[:, None]
             misses = self._miss(self.sweep(choice, wanted)[wanted])

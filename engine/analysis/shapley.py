@@ -13,7 +13,7 @@ import numpy as np
 
 from ..records import Flags, Floats, Ints
 
-EXACT_UP_TO = 10  # players
+EXACT_UP_TO = 11  # players
 _PAIRS, _PAIRS_PER_PLAYER = 448, 6
 _ORDERS = 3
 _FREEDOM = 100.0

@@ -25,16 +25,17 @@ def is_switch(indicator: Indicator) -> bool:
     return indicator.kind in ("yes_no", "category")
 
 
-def in_percent(indicator: Indicator) -> bool:
-    """Whether its uncertainty is a percentage: the chance of another answer, or a change by ratio."""
-    return is_switch(indicator) or indicator.log_dial
+def uncertainty_unit(indicator: Indicator) -> str:
+    """For a number or a rating."""
+    if indicator.kind == "rating":
+        return t("notches")
+    return t("% of its value") if indicator.log_dial else str(indicator.unit)
 
 
 def uncertainty_text(indicator: Indicator, size: float) -> str:
     if is_switch(indicator):
         return t("{name} ({chance}% chance of another answer)", name=indicator.name, chance=number(size))
-    unit = "%" if indicator.log_dial else t("notches") if indicator.kind == "rating" else str(indicator.unit)
-    return f"{indicator.name} ±{with_unit(number(size), unit)}"
+    return f"{indicator.name} ±{with_unit(number(size), uncertainty_unit(indicator))}"
 
 
 def usual_uncertainty(model: Model, share: float) -> dict[str, float]:
@@ -94,7 +95,7 @@ class Stress:
     def draws(self, case: Floats) -> Floats:
         """The ways the case might turn out, as (draws, indicators). None passes the end of a dial."""
         columns = np.repeat(case[:, None], DRAWS, axis=1)
-        for position in np.flatnonzero(self.sizes):
+        for position in np.flatnonzero(self.sizes).tolist():
             columns[position] = self._column(position, case[position])
         return columns.T
 
@@ -106,7 +107,8 @@ class Stress:
             turned = normals * (-1 if now else 1) > -_NORMAL.inv_cdf(np.clip(size / 100, 1e-12, 1 - 1e-12))
             return np.where(turned, (now + 1 + np.floor(self.others[position] * high)) % (high + 1), now)
         moved = now * (1 + size / 100) ** (normals / _REACH) if indicator.log_dial else now + size / _REACH * normals
-        return np.clip(moved.round() if indicator.kind == "rating" else moved, min(low, now), max(high, now))
+        moved = moved.round() if indicator.kind == "rating" else moved
+        return np.asarray(moved.clip(min(low, now), max(high, now)))
 
     def outlook(self, case: Floats) -> Outlook:
         model = self.model

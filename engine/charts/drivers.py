@@ -6,9 +6,10 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from ..analysis.attribution import bare_value
 from ..analysis.importance import Importance
 from ..analysis.swings import Swing
-from ..display import axis_title, gap_text, score_text, value_text
+from ..display import axis_title, gap_text, score_text
 from ..i18n import t
 from ..model import Model
 from .effects import cut_layer, cuts_between, effect_colours, row_axis, row_keys, score_axis, score_format, stacked
@@ -16,12 +17,13 @@ from .figure import Figure, layout, rows
 from .palette import ACCENT, INK
 
 MOST_ROWS = 12
-_ROW_HEIGHT = 24
+_ROW_HEIGHT = 26
 
 
 def tornado(model: Model, swings: Sequence[Swing], score: float) -> Figure:
     """The widest swings around the case's score, each end labelled with the indicator's value there."""
     spec, shown = model.spec, swings[:MOST_ROWS]
+    keys = row_keys([axis_title(swing.indicator) for swing in shown])
     bars = [
         {
             "row": row,
@@ -29,13 +31,13 @@ def tornado(model: Model, swings: Sequence[Swing], score: float) -> Figure:
             "start": score,
             "end": end,
             "effect": effect,
-            "value": value_text(swing.indicator, value) if abs(end - score) > 1e-9 * abs(score) else "",
+            "value": bare_value(swing.indicator, value) if abs(end - score) > 1e-9 * abs(score) else "",
             "score": f"{score_text(spec, end)} · {model.grades.letter(end)}",
         }
-        for row, swing in zip(row_keys([swing.indicator.name for swing in shown]), shown, strict=True)
+        for row, swing in zip(keys, shown, strict=True)
         for end, value, effect in (
-            (swing.lowest, swing.lowest_at, t("Lowers the score")),
-            (swing.highest, swing.highest_at, t("Raises the score")),
+            (swing.lowest, swing.lowest_at, t("Pulls down")),
+            (swing.highest, swing.highest_at, t("Pushes up")),
         )
     ]
     low, high = min(swing.lowest for swing in shown), max(swing.highest for swing in shown)
@@ -48,7 +50,7 @@ def tornado(model: Model, swings: Sequence[Swing], score: float) -> Figure:
 
 @layout
 def _tornado(title: str, number_format: str, better: str) -> alt.LayerChart:
-    bars = rows("bars").encode(y=row_axis(), x=score_axis("end", title, number_format, room=48))
+    bars = rows("bars").encode(y=row_axis(), x=score_axis("end", title, number_format, room=76))
     tooltip = [
         alt.Tooltip("name:N", title=t("Indicator")),
         alt.Tooltip("value:N", title=t("Value")),
@@ -59,7 +61,7 @@ def _tornado(title: str, number_format: str, better: str) -> alt.LayerChart:
         cut_layer(),
         bars.mark_bar(size=14).encode(x2="start:Q", color=effect_colours(better), tooltip=tooltip),
         bars.mark_text(
-            align=alt.ExprRef(f"{side} ? 'right' : 'left'"), dx=alt.ExprRef(f"{side} ? -4 : 4"), color=INK, limit=90
+            align=alt.ExprRef(f"{side} ? 'right' : 'left'"), dx=alt.ExprRef(f"{side} ? -4 : 4"), color=INK, limit=76
         ).encode(text="value:N"),
         rows("bars").mark_rule(color=INK).encode(x="mean(start):Q"),
     ]

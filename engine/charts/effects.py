@@ -26,7 +26,12 @@ def score_format(spec: Spec) -> str:
 
 def score_axis(field: str, title: str, number_format: str, room: int = 14) -> alt.X:
     axis = alt.Axis(format=number_format, tickCount=5, grid=True, labelOverlap=True)
-    return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(zero=False, nice=False, padding=room))
+    return alt.X(
+        f"{field}:Q",
+        title=title,
+        axis=axis,
+        scale=alt.Scale(zero=False, nice=False, padding=alt.ExprRef(f"min({room}, width / 5)")),
+    )
 
 
 def row_keys(names: Sequence[object], details: Sequence[str] = ()) -> list[str]:
@@ -46,7 +51,7 @@ def row_axis() -> alt.Y:
 
 def effect_colours(better: str) -> alt.Color:
     colours = {"low": [WORSE, BETTER], "high": [BETTER, WORSE], "neither": list(SERIES[1::-1])}[better]
-    scale = alt.Scale(domain=[t("Raises the score"), t("Lowers the score")], range=colours)
+    scale = alt.Scale(domain=[t("Pushes up"), t("Pulls down")], range=colours)
     return alt.Color("effect:N", scale=scale, legend=alt.Legend(title=None, orient="top", offset=16))
 
 
@@ -59,14 +64,14 @@ def stacked(layers: list[Any], row_height: int) -> alt.LayerChart:
 def cuts_between(model: Model, low: float, high: float) -> pd.DataFrame:
     """The rows of `cut_layer`. The first is blank, because Vega warns of an empty table."""
     cuts, letter = [cut for cut in model.grades.cuts if low <= cut <= high], model.grades.letter
-    sides = [f"{letter(math.nextafter(cut, -math.inf))}   {letter(cut)}" for cut in cuts]
+    sides = [f"{letter(math.nextafter(cut, -math.inf))}\u2002\u2002{letter(cut)}" for cut in cuts]
     return pd.DataFrame({"cut": [low, *cuts], "sides": ["", *sides]})
 
 
 def cut_layer() -> alt.LayerChart:
     """A dashed line at each cut, with the grades on its two sides."""
     cuts = rows("cuts").encode(x="cut:Q")
-    lines = cuts.mark_rule(color=MUTED, strokeDash=[3, 3], opacity=alt.ExprRef("datum.sides ? 1 : 0"))
+    lines = cuts.mark_rule(color=MUTED, strokeDash=[3, 3], opacity=alt.ExprRef("datum.sides ? 0.55 : 0"))
     letters = cuts.mark_text(y=0, dy=-5, color=INK, fontWeight="bold").encode(text="sides:N")
     return alt.LayerChart(layer=[lines, letters])
 

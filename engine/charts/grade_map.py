@@ -31,25 +31,35 @@ def grade_map_chart(model: Model, found: GradeMap, base: tuple[float, float]) ->
     (line, first), last = np.nonzero(changes[:, :-1]), np.nonzero(changes[:, 1:])[1]
     letters = np.array(list(LETTERS))
     strips = {"x": x_edges[first], "x2": x_edges[last + 1], "y": y_edges[line], "y2": y_edges[line + 1]}
-    own = np.searchsorted(found.ys, found.case[1]), np.searchsorted(found.xs, found.case[0])
-    labels = []
-    for grade in np.unique(found.grades):
-        # Each letter goes near the middle of its area, but clear of the case.
-        cells = np.argwhere(found.grades == grade)
-        crowding = np.maximum(0, 9 - np.abs(cells - own).max(1))
-        y, x = cells[(np.hypot(*(cells - cells.mean(0)).T) + 3 * crowding).argmin()]
-        labels.append({"x": found.xs[x], "y": found.ys[y], "grade": letters[grade], "ink": GRADE_INKS[grade]})
     above = found.case[1] >= base[1]  # the two names point away from each other
     points = [(*found.case, t("This case"), True, above)]
     if base != found.case:
-        points.append((*np.clip(base, *np.array(ends).T), t("Base case"), False, not above))
+        x, y = np.clip(base, *np.array(ends).T)
+        points.append((x, y, t("Base case"), False, not above))
     data = {
         "strips": pd.DataFrame(strips | {"grade": letters[found.grades[line, first]]}),
-        "labels": pd.DataFrame(labels),
+        "labels": _letters(found),
         "points": pd.DataFrame(points, columns=["x", "y", "name", "now", "above"]),
     }
     description = t("The grade over {across} and {up}.", across=found.across.name, up=found.up.name)
-    return Figure(_layout(found.across, found.up, *ends, grade_legend(model)), data, description)
+    return Figure(_layout(found.across, found.up, ends[0], ends[1], grade_legend(model)), data, description)
+
+
+def _letters(found: GradeMap) -> pd.DataFrame:
+    """A place for each grade's letter: well inside its area, near the middle, and clear of the case."""
+    grades, reach = found.grades, 5
+    spans = [reach * (indicator.kind == "number") for indicator in (found.up, found.across)]
+    padded = np.pad(grades, [(span, span) for span in spans], constant_values=-1)
+    windows = np.lib.stride_tricks.sliding_window_view(padded, [2 * span + 1 for span in spans])
+    depth = (windows == grades[..., None, None]).mean((2, 3))
+    own = np.searchsorted(found.ys, found.case[1]), np.searchsorted(found.xs, found.case[0])
+    places = []
+    for grade in np.unique(grades):
+        cells = np.argwhere(grades == grade)
+        crowded = (np.abs(cells - own) <= spans).all(1)
+        y, x = cells[(depth[grades == grade] - crowded - 0.01 * np.hypot(*(cells - cells.mean(0)).T)).argmax()]
+        places.append({"x": found.xs[x], "y": found.ys[y], "grade": LETTERS[grade], "ink": GRADE_INKS[grade]})
+    return pd.DataFrame(places)
 
 
 def _edges(indicator: Indicator, values: Floats) -> Floats:
@@ -92,7 +102,7 @@ def _layout(
         .mark_rect(stroke=alt.ExprRef("scale('color', datum.grade)"), strokeWidth=1)  # hides the seams
         .encode(x=x, x2="x2:Q", y=y, y2="y2:Q", color=grade_colours(legend)),
         rows("labels")
-        .mark_text(x=inside["x"], y=inside["y"], fontSize=20, fontWeight="bold", color=alt.ExprRef("datum.ink"))
+        .mark_text(x=inside["x"], y=inside["y"], fontSize=17, fontWeight="bold", color=alt.ExprRef("datum.ink"))
         .encode(text="grade:N"),
         points.mark_point(size=110, fill=fill, stroke=ring, strokeWidth=2, opacity=1),
         points.mark_text(stroke=_LIGHT, strokeWidth=3, strokeJoin="round", **place).encode(text="name:N"),

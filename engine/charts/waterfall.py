@@ -39,7 +39,7 @@ def waterfall(model: Model, reasons: Sequence[Reason], start: float, start_name:
     before, after = np.r_[start, levels], np.r_[levels, levels[-1]]
     names = [start_name, *(reason.name for reason in shown), end_name]
     details = ["", *(reason.detail for reason in shown), ""]
-    raises, lowers = t("Raises the score"), t("Lowers the score")
+    raises, lowers = t("Pushes up"), t("Pulls down")
     frame = pd.DataFrame(
         {
             "row": row_keys(names, details),

@@ -41,7 +41,7 @@ def kept(
         st.session_state[memory] = st.session_state[key]
 
     widget(label, *args, key=key, on_change=remember, **options)
-    return value  # type: ignore[no-any-return]
+    return value
 
 
 def choose(

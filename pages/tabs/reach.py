@@ -1,17 +1,18 @@
 """Plans that take the case to a chosen grade or score."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from engine.analysis.attribution import full_value
 from engine.analysis.goal import Goal, Limit, next_goal
 from engine.analysis.moves import TOUCH
 from engine.analysis.seek import MOST_PLANS, Answer, Plan, seek
 from engine.cases import Cases
-from engine.display import value_text
 from engine.grades import LETTERS
-from engine.i18n import msg, t
+from engine.i18n import language, msg, t
 from engine.records import Floats
 from engine.tables.spec import Indicator
 from engine.tables.stops import significant, stops
@@ -56,10 +57,10 @@ def render(view: View) -> None:
                     _card(view, plan, number, bool(applied and applied.changes == plan.changes))
         locked = sum(bool(limit.locked) for limit in limits.values())
         st.caption(
-            t("Locked indicators: {locked} of {count}.", locked=locked, count=len(start))
-            + " "
-            + t(
-                "Effort adds up how far each indicator moves, in standard deviations of the table, plus {touch} for each one touched.",
+            t(
+                "Locked indicators: {locked} of {count}. Effort adds up the moves, in standard deviations of the table, plus {touch} for each indicator touched, all times its weight.",
+                locked=locked,
+                count=len(start),
                 touch=TOUCH,
             )
         )
@@ -81,7 +82,7 @@ def _goal(view: View, start: Floats) -> Goal:
         whole = bool(model.validation) and kept(view, "whole", False, st.checkbox, t("Whole interval"), help=words)
     if kind in list(LETTERS):
         return Goal.of(model, kind, whole_interval=whole)
-    return Goal.of(model, None, *((value, None) if kind == "at_most" else (None, value)), whole_interval=whole)
+    return Goal(high=value, whole_interval=whole) if kind == "at_most" else Goal(low=value, whole_interval=whole)
 
 
 def _goal_score(view: View, name: str, score: float, lower: bool) -> float:
@@ -90,7 +91,7 @@ def _goal_score(view: View, name: str, score: float, lower: bool) -> float:
     step = 10.0 ** np.floor(np.log10(factor * (cuts[-1] - cuts[0]) / 20))
     usual = significant(step * (round(factor * score / step) + (-5 if lower else 5)), 12)
     label = t("{name} ({unit})", name=t("Score"), unit=unit) if unit else t("Score")
-    shown = {"step": float(step), "format": "%g", "width": 140}
+    shown: dict[str, Any] = {"step": float(step), "format": "%g", "width": 140}
     return significant(kept(view, name, usual, st.number_input, plain(label), **shown) / factor, 12)
 
 
@@ -135,25 +136,31 @@ def _limit(view: View, indicator: Indicator) -> Limit:
         if indicator.kind == "category":
             st.markdown(plain(indicator.name))
         else:
-            labels = {value: value_text(indicator, value) for value in stops(indicator).tolist()}
-            ends = min(labels), max(labels)
-            label = plain(indicator.name)
-            low, high = kept(
-                view, f"{name}-range", ends, st.select_slider, label, list(labels), value=ends, format_func=labels.get
-            )
+            low, high = _range(view, f"{name}-range", indicator)
             with way:
                 ways = {"both": t("Either way"), "up": t("Only up"), "down": t("Only down")}
                 limit = limit.but(
                     low=low, high=high, way=choose(view, f"{name}-way", t("May move"), ways, st.selectbox)
                 )
     with effort:
-        shown = {"min_value": min(0.1, indicator.effort), "step": 0.5, "format": "%g"}
+        shown: dict[str, Any] = {"min_value": min(0.1, indicator.effort), "step": 0.5, "format": "%g"}
         words = t("How hard an indicator is to change, against 1 for the others.")
         return limit.but(
             effort=kept(
                 view, f"{name}-effort", indicator.effort, st.number_input, t("Weight of effort"), help=words, **shown
             )
         )
+
+
+def _range(view: View, name: str, indicator: Indicator) -> tuple[float, float]:
+    labels = {value: plain(full_value(indicator, value)) for value in stops(indicator).tolist()}
+    # This slider has two handles only if it is given a pair as its `value`, which `kept` does not do.
+    memory = state_key(view, name)
+    ends: tuple[float, float] = st.session_state.get(memory, (min(labels), max(labels)))
+    st.session_state[memory] = ends = st.select_slider(
+        plain(indicator.name), list(labels), ends, labels.__getitem__, key=f"{memory}-{language()}"
+    )
+    return ends
 
 
 TAB = Tab("reach", msg("Reach a grade"), render, live=True)

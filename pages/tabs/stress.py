@@ -7,14 +7,15 @@ import pandas as pd
 import streamlit as st
 
 from engine.analysis.migration import Migration, as_shock, migration
-from engine.analysis.stress import DRAWS, Stress, in_percent, is_switch, uncertainty_text, usual_uncertainty
+from engine.analysis.stress import DRAWS, Stress, is_switch, uncertainty_text, uncertainty_unit, usual_uncertainty
 from engine.cases import Cases
 from engine.charts.stress import chance_text, chances_chart, migration_chart
 from engine.display import score_text
 from engine.grades import LETTERS
 from engine.i18n import listing, msg, t
+from engine.records import Floats
 from engine.scenario import shocked
-from engine.tables.spec import Shock
+from engine.tables.spec import Indicator, Shock
 from engine.tables.write import to_excel_csv
 
 from ..parts.choices import choose, choose_indicators, kept, state_key
@@ -76,13 +77,13 @@ def _chances(view: View) -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.markdown(t("Put on the dials:"), width="content")
                 for number, shock in enumerate(shocks):
-                    after, words = shocked(spec, values, shock), plain(shock.help) or None
+                    after, story = shocked(spec, values, shock), plain(shock.help) or None
                     st.button(
-                        plain(shock.label), key=f"shock-{number}", help=words, on_click=view.set_values, args=(after,)
+                        plain(shock.label), key=f"shock-{number}", help=story, on_click=view.set_values, args=(after,)
                     )
 
 
-def _headline(view: View, chances: np.ndarray) -> str:
+def _headline(view: View, chances: Floats) -> str:
     grade = int(view.model.grades.of(view.score))
     words = {"grade": LETTERS[grade], "chance": plain(chance_text(chances[grade]))}
     if view.spec.target.better == "neither" or grade == 4:
@@ -101,29 +102,22 @@ def _uncertainty(view: View, share: float) -> dict[str, float]:
     chosen = choose_indicators(view, "uncertain", t("Set your own for"), [], placeholder=t("Choose indicators"))
     with st.container(horizontal=True):
         for column in chosen:
-            indicator = spec.indicators[spec.position(column)]
-            unit = "%" if in_percent(indicator) else t("notches") if indicator.kind == "rating" else indicator.unit
-            label = (
-                t("{name}: % chance of another answer", name=indicator.name)
-                if is_switch(indicator)
-                else f"{indicator.name} ± {unit}"
-            )
-            shown = {
-                "min_value": 0.0,
-                "max_value": 100.0 if is_switch(indicator) else None,
-                "format": "%g",
-                "width": 210,
-            }
-            step = 1.0 if in_percent(indicator) else float(indicator.step or 0.5)
-            sizes[column] = kept(
-                view, f"size-{hash(indicator)}", sizes[column], st.number_input, plain(label), step=step, **shown
-            )
+            sizes[column] = _own_size(view, spec.indicators[spec.position(column)], sizes[column])
     given = [
         uncertainty_text(indicator, sizes[indicator.column]) for indicator in spec.indicators if sizes[indicator.column]
     ]
     if given:
         st.caption(plain(t("Nine times in ten: {sizes}.", sizes=listing(given))))
     return sizes
+
+
+def _own_size(view: View, indicator: Indicator, usual: float) -> float:
+    label, most = f"{indicator.name} ± {uncertainty_unit(indicator)}", None
+    if is_switch(indicator):
+        label, most = t("{name}: % chance of another answer", name=indicator.name), 100.0
+    step = 1.0 if is_switch(indicator) or indicator.log_dial else indicator.step or 0.5
+    name = f"size-{hash(indicator)}"
+    return kept(view, name, usual, st.number_input, plain(label), 0.0, most, step=step, format="%g", width=230)
 
 
 @lru_cache(maxsize=4)

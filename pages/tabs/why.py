@@ -73,9 +73,9 @@ def _grade_map(view: View) -> None:
     with left:
         across = choose(view, "why-across", t("Horizontal axis"), names, st.selectbox, usual=widest[0])
     with right:
-        del names[across]
+        others = {column: name for column, name in names.items() if column != across}
         up = choose(
-            view, "why-up", t("Vertical axis"), names, st.selectbox, usual=next(one for one in widest if one != across)
+            view, "why-up", t("Vertical axis"), others, st.selectbox, usual=next(one for one in widest if one != across)
         )
     base = view.base[view.spec.position(across)], view.base[view.spec.position(up)]
     chart(grade_map_chart(view.model, grade_map(view.model, view.values, across, up), base))
