@@ -39,16 +39,17 @@ def method(view: View) -> None:
 
 
 def training_settings(view: View) -> None:
-    first, second = st.columns(2, gap="medium")
+    first, second, third = st.columns(3, gap="medium")
     functions = inspection_network.function_names()
     with first:
         setting_slider(view, "hidden", t("Hidden nodes"), 1, 15, 1)
         dampings = sorted({0.0001, 0.001, 0.01, 0.1, 1.0, 10.0, view.settings.damping})
         explained = t("Levenberg-Marquardt starts with this damping. More gives shorter, safer steps.")
         setting_widget(view, "damping", st.select_slider, t("First damping"), dampings, help=explained)
-        setting_choice(view, "activation", t("Hidden layer"), functions)
     with second:
         setting_slider(view, "iterations", t("Iterations"), 5, 100, 5)
+        setting_choice(view, "activation", t("Hidden layer"), functions)
+    with third:
         if view.settings.recipe == "published":
             setting_choice(view, "output", t("Output layer"), functions)
         else:

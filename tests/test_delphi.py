@@ -82,6 +82,7 @@ def test_a_chinese_spreadsheet_is_read_without_its_column_of_means():
         ("item,r1,r2\na,4,high\nb,3,2\n", "high"),
         ("item,r1,r2\na,4,5\na,3,2\n", "twice"),
         ("item,r1,r2\na,4,-5\nb,3,2\n", "negative"),
+        ("item,r1,r2\na,4,inf\nb,3,2\n", "inf"),
         ("item\na\nb\n", "column of ratings"),
     ],
 )
@@ -89,6 +90,20 @@ def test_the_command_names_what_is_wrong(command, tmp_path, text, cause):
     (tmp_path / "round.csv").write_text(text)
     code, out, err = command("delphi", tmp_path / "round.csv", "--json")
     assert (code, out) == (2, "") and cause in err
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("item,a,b,Remarks\nx,4,5,fine\ny,3,2,\n", ("x", "y")),
+        ("item,a,b,Remarks\n1,4,5,fine\n2,3,2,vague\n", ("1", "2")),
+        ("a,b,item\n4,5,x\n3,2,y\n", ("x", "y")),
+        ("item,a,b\n,4,5\n,3,2\n", ("1", "2")),
+    ],
+)
+def test_the_ratings_are_found_among_names_and_remarks(text, names):
+    ratings = read_ratings(text.encode(), "round.csv")
+    assert (ratings.names, ratings.values.tolist()) == (names, [[4, 5], [3, 2]])
 
 
 def test_names_stay_as_typed_and_find_their_indicators():

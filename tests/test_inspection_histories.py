@@ -41,7 +41,7 @@ def look_up(**cells):
     )
 )
 def test_histories_equal_a_row_by_row_count_of_earlier_days(rows):
-    frame = prepared([(1, "a", "b", 0), (3, "b", "a", 1), *rows]).frame
+    frame = prepared([(1, "a", "b", 0), (3, "a", "b", 1), *rows]).frame
     for _, row in frame.iterrows():
         earlier = frame[(frame["day"] < row["day"]) & frame["failed"].notna()]
         own = earlier[(earlier["who"] == row["who"]) & (earlier["code"] == row["code"])]
@@ -107,6 +107,10 @@ def test_a_row_with_an_outcome_but_no_date_is_left_out():
 def test_an_indicator_that_is_part_of_a_key_is_not_for_plans_to_change():
     log = prepared([(1, "a", 5, 0), (2, "a", 8, 1)], indicators=(Indicator(column="code"),))
     assert [indicator.column for indicator in log.spec.indicators if indicator.changeable] == [SHARE]
+
+
+def test_a_key_that_never_repeats_offers_nothing_to_learn():
+    assert prepared([(1, "a", "b", 1), (2, "c", "b", 0), (3, "d", "b", 0)]).frame[SHARE].nunique() == 1
 
 
 def test_where_high_is_better_a_no_is_the_failure():

@@ -13,21 +13,7 @@ from ..tables.read import Reading, read_table
 
 CV_LIMIT = 0.25
 SIGNIFICANCE = 0.05
-_SUMMARIES = {
-    "mean",
-    "average",
-    "median",
-    "std",
-    "sd",
-    "cv",
-    "total",
-    "均值",
-    "平均值",
-    "平均分",
-    "标准差",
-    "变异系数",
-    "合计",
-}
+_SUMMARIES = {"mean", "average", "median", "std", "sd", "cv", "total", "均值", "平均值", "平均分", "标准差", "变异系数", "合计"}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,25 +126,41 @@ def kendall_w(ratings: Floats) -> Concordance | None:
 
 def read_ratings(content: bytes, name: str, experts_in_rows: bool = False, reading: Reading = Reading()) -> Ratings:  # noqa: B008
     table = read_table(content, name, reading)
-    frame, first, notes = table.frame, table.frame.columns[0], table.notes
-    if not experts_in_rows:  # names stay as typed: item 1.10 is not item 1.1
-        frame = frame.assign(**{first: table.typed(first).to_numpy(object, na_value=np.nan)})
-    if summaries := [column for column in frame.columns[1:] if column.casefold() in _SUMMARIES and not experts_in_rows]:
-        notes += (msg("These columns sum up the ratings, so they were left out: {columns}.", columns=summaries),)
-    return ratings_from(frame.drop(columns=summaries), experts_in_rows, notes)
+    frame, first = table.frame, table.frame.columns[0]
+    if _names_column(frame, experts_in_rows) == first:  # names stay as typed: item 1.10 is not item 1.1
+        typed = (
+            table.typed(first)
+            .astype(object)
+            .map(lambda cell: f"{cell:.15g}" if isinstance(cell, float) else cell, "ignore")
+        )
+        frame = frame.assign(**{first: typed.to_numpy(object)})
+    return ratings_from(frame, experts_in_rows, table.notes)
 
 
 def ratings_from(frame: pd.DataFrame, experts_in_rows: bool = False, notes: tuple[Text, ...] = ()) -> Ratings:
     """The first column names the rows, which are indicators unless `experts_in_rows`."""
     if frame.shape[1] < 2 or frame.empty:
         raise InputError("A round of ratings needs a column of names and at least one column of ratings.")
-    if experts_in_rows and _holds_ratings(frame):
-        labels, cells = [str(row + 1) for row in range(len(frame))], frame
-        notes += (msg("“{column}” was read as ratings, not as the raters' names.", column=frame.columns[0]),)
-    else:
-        labels, cells = [_label(cell, row) for row, cell in enumerate(frame.iloc[:, 0])], frame.iloc[:, 1:]
-    values = cells.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
-    for row, column in np.argwhere(np.isnan(values) & cells.notna().to_numpy())[:1]:
+    named_by = _names_column(frame, experts_in_rows)
+    if named_by != frame.columns[0]:
+        notes += (msg("“{column}” was read as ratings, not as names.", column=frame.columns[0]),)
+    given = frame[named_by] if named_by is not None else [None] * len(frame)
+    labels = [("" if pd.isna(cell) else str(cell).strip()) or str(row + 1) for row, cell in enumerate(given)]
+    cells = frame.drop(columns=[] if named_by is None else named_by)
+    sums_up = set() if experts_in_rows else _SUMMARIES
+    if others := [name for name, column in cells.items() if _is_words(column) or str(name).casefold() in sums_up]:
+        notes += (msg("These columns hold no rater's numbers, so they were left out: {columns}.", columns=others),)
+    cells = cells.drop(columns=others)
+    values, headers = _numbers(cells), [str(column) for column in cells.columns]
+    names, raters = (headers, labels) if experts_in_rows else (labels, headers)
+    if repeated := list(pd.Index(names)[pd.Index(names).duplicated()].unique()):
+        raise InputError("These indicators are listed twice: {columns}.", columns=repeated)
+    return Ratings(tuple(names), tuple(raters), values.T if experts_in_rows else values, notes)
+
+
+def _numbers(cells: pd.DataFrame) -> Floats:
+    values: Floats = cells.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+    for row, column in np.argwhere(~np.isfinite(values) & cells.notna().to_numpy(bool))[:1]:
         raise InputError(
             "The rating “{cell}” in row {row} of “{column}” is not a number.",
             cell=cells.iat[row, column],
@@ -167,22 +169,22 @@ def ratings_from(frame: pd.DataFrame, experts_in_rows: bool = False, notes: tupl
         )
     if np.isnan(values).all():
         raise InputError("The table holds no ratings.")
-    headers = [str(column) for column in cells.columns]
-    names, raters = (headers, labels) if experts_in_rows else (labels, headers)
-    if repeated := list(pd.Index(names)[pd.Index(names).duplicated()].unique()):
-        raise InputError("These indicators are listed twice: {columns}.", columns=repeated)
-    return Ratings(tuple(names), tuple(raters), values.T if experts_in_rows else values, notes)
+    return values
 
 
-def _label(cell: object, row: int) -> str:
-    if isinstance(cell, float):
-        return str(row + 1) if np.isnan(cell) else f"{cell:.15g}"
-    return str(cell).strip()
+def _is_words(column: pd.Series) -> bool:
+    if pd.api.types.is_datetime64_any_dtype(column):  # a form's time stamp
+        return True
+    return bool(column.notna().any() and pd.to_numeric(column.astype(object), errors="coerce").isna().all())
 
 
-def _holds_ratings(frame: pd.DataFrame) -> bool:
-    """A form's export may have no column of names. Raters' numbers count up, or are distinct and off the scale."""
+def _names_column(frame: pd.DataFrame, experts_in_rows: bool) -> str | None:
+    """The first, unless it holds ratings: then a column of distinct words, or for a form's export none at all."""
     first, rest = frame.iloc[:, 0], frame.iloc[:, 1:].select_dtypes("number")
-    if not pd.api.types.is_numeric_dtype(first) or (first.iloc[0] in (0, 1) and (first.diff()[1:] == 1).all()):
-        return False
-    return not (first.is_unique and first.max() > rest.max(axis=None))
+    if not pd.api.types.is_numeric_dtype(first) or first.isna().all() or rest.isna().all(axis=None):
+        return frame.columns[0]
+    counts_up = first.iloc[0] in (0, 1) and (first.diff()[1:] == 1).all()
+    if counts_up or (first.is_unique and first.max() > rest.max(axis=None)):  # such as raters' numbers
+        return frame.columns[0]
+    words = [str(name) for name, cells in frame.items() if _is_words(cells) and cells.nunique() == len(frame)]
+    return words[0] if words else None if experts_in_rows else frame.columns[0]

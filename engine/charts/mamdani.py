@@ -99,8 +99,9 @@ def _firing() -> alt.LayerChart:
     firing = cells.transform_filter("datum.fires").mark_text(fontWeight="bold")
     idle = cells.transform_filter("!datum.fires").mark_text(color=INK, opacity=0.7)
     layers = [tiles, idle.encode(text="label:N"), firing.encode(text="label:N", color=alt.Color("ink:N", scale=None))]
-    chart = alt.LayerChart(layer=layers).resolve_scale(color="independent").properties(height=175)
-    return chart.configure_scale(bandPaddingInner=0.06)
+    config = alt.Config(scale=alt.ScaleConfig(bandPaddingInner=0.06))
+    own_colours = alt.Resolve(scale=alt.ScaleResolveMap(color="independent"))
+    return alt.LayerChart(layer=layers, config=config, resolve=own_colours, height=175)
 
 
 def surface_cells(system: RuleBase | Surface, most_batches: float) -> pd.DataFrame:

@@ -30,7 +30,7 @@ MOST_WEIGHTS = {"recommended": 500, "published": 2_500}
 _STEP_WORK = 2e8
 _FEWEST_STEP_ROWS = 2_000
 _CHECK_ROWS = 8_000
-_PATIENCE = 6  # trials that do not lower the left-out error
+_PATIENCE, _LEAST_GAIN = 6, 2e-4  # trials in a row that do not lower the left-out error by this share
 
 
 class InspectionSettings(Settings):
@@ -127,17 +127,17 @@ class _EarlyStop:
 
     def __init__(self, left_out: Fit) -> None:
         self._left_out = left_out
-        self._errors: list[float] = []
+        self._error, self._idle = np.inf, 0
         self.weights: Floats = np.empty(0)
 
     def __call__(self, run: Run, population: Floats, errors: Floats) -> None:
         if errors[0] > 1.01 * run.error:  # a trial that the method will reject
             return
-        self._errors.append(float(self._left_out.errors(population)[0]))
-        since_best = len(self._errors) - 1 - int(np.argmin(self._errors))
-        if since_best == 0:
-            self.weights = population[0].copy()
-        elif since_best >= _PATIENCE:
+        error = self._left_out.errors(population)[0]
+        self._idle = 0 if error < (1 - _LEAST_GAIN) * self._error else self._idle + 1
+        if error < self._error:
+            self._error, self.weights = error, population[0].copy()
+        if self._idle >= _PATIENCE:
             run.stop()
 
 

@@ -76,6 +76,9 @@ def _with_histories(dataset: Dataset, keys: list[Key]) -> Dataset:
     lookup = Histories.of(spec, keys, frame.loc[inspected, list(needed)], failures(spec.target, actual[inspected]))
     derived = [column for key in keys for column in history_columns(key)]
     frame = lookup.extend(frame.drop(columns=derived, errors="ignore"))
+    for batches, share in map(history_columns, keys):
+        if not frame[batches].any():  # the key never repeats, and a constant is set aside with a notice
+            frame[share] = 0.0
     known = {group.key for group in spec.groups}
     groups = [Group(key="+".join(key), label=history_name(spec, key)) for key in keys if "+".join(key) not in known]
     indicators = [indicator for key in keys for indicator in _history_indicators(spec, key, frame)]

@@ -10,7 +10,7 @@ from engine.analysis.delphi import CV_LIMIT, Round, ratings_from, read_ratings, 
 from engine.analysis.inspection_inputs import candidates, input_columns, recognise
 from engine.charts.delphi import delphi_chart
 from engine.errors import InputError
-from engine.i18n import listing, t
+from engine.i18n import Text, listing, t
 from engine.studies.inspection import as_chosen
 from engine.tables.simulate.inspection import delphi_rounds
 from engine.tables.spec import Spec
@@ -31,6 +31,7 @@ class Sheet:
     start: pd.DataFrame
     latest: pd.DataFrame
     simulated: bool = False
+    notes: tuple[Text, ...] = ()  # on how its file was read
     version: int = 0
 
 
@@ -88,7 +89,8 @@ def render(view: View) -> None:
     if bench.problem:
         st.error(plain(bench.problem))
     sheet, result = bench.sheets[place], st.container()
-    st.caption(t("Ratings: a row per indicator and a column per rater. Edit any cell."))
+    hint = t("Ratings: a row per indicator and a column per rater. Edit any cell.")
+    st.caption(plain(" ".join(map(str, [hint, *sheet.notes]))))
     _editor(sheet, f"delphi-sheet:{view.source}:{place}:{id(sheet)}", labels)
     rated = sheet.latest.dropna(subset=_NAME)
     with st.container(horizontal=True):
@@ -98,7 +100,11 @@ def render(view: View) -> None:
             columns=lambda name: t("Indicator") if name == _NAME else t("Rater {name}", name=name)
         )
         st.download_button(
-            t("Download the ratings"), to_excel_csv(download), f"delphi-{place + 1}.csv", "text/csv", on_click="ignore"
+            t("Download the ratings"),
+            to_excel_csv(download),
+            f"{'simulated-' * sheet.simulated}delphi-{place + 1}.csv",
+            "text/csv",
+            on_click="ignore",
         )
         next_round = st.container(width="content")
     if rated.drop(columns=_NAME).isna().all(axis=None):
@@ -166,7 +172,7 @@ def _upload(bench: Bench, spec: Spec) -> None:
             return
         untouched = [sheet for sheet in bench.sheets if sheet.latest.drop(columns=_NAME).isna().all(axis=None)]
         bench.sheets = [sheet for sheet in bench.sheets if not any(sheet is blank for blank in untouched)]
-        bench.sheets.append(_sheet(recognise(ratings.names, spec), ratings.values))
+        bench.sheets.append(replace(_sheet(recognise(ratings.names, spec), ratings.values), notes=ratings.notes))
 
     with st.popover(t("Upload a round"), icon=":material/upload:"), st.form("delphi-upload", border=False):
         layouts = {False: t("An indicator"), True: t("An expert")}

@@ -49,7 +49,7 @@ def render(view: View) -> None:
                 t("This case"): plain(" · ".join(str(cell) for cell in case[list(key)].dropna()) or "–"),
                 t("Rows with no history"): f"{use.unseen:.1%}",
                 t("Median batches"): number(use.batches),
-                t("AUC alone"): number(use.auc, 2),
+                t("AUC alone"): f"{use.auc:.2f}",
             }
             for key, use in uses.items()
         }
