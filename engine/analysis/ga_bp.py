@@ -36,6 +36,7 @@ class Contest(Record):
     mae: Array
     lowest: Array  # the least training MSE that a run reached
     line: Array  # each group's training MSE under a least-squares line
+    line_held_out: float  # that line's MSE on all held-out rows
     steps: Array  # at which `curves` were noted
     curves: Array  # (method, run, step): training MSE on all rows, NaN once a method has stopped
     p_values: Array  # Welch's test over the runs, of GA-BP against each other method
@@ -48,17 +49,19 @@ class Contest(Record):
         return np.asarray(np.where(np.isnan(self.line), np.nan, (self.lowest <= goal * self.line).mean(1)))
 
     def verdict(self) -> str:
-        """By the MSE on all held-out rows."""
-        ours, *rivals = self.mse[:, :, -1]
-        sentences = []
+        """By the mean MSE on all held-out rows."""
+        ours, *rivals = self.mse[:, :, -1].mean(1)
+        sentences = [t("GA-BP has a held-out MSE of {ours}.", ours=number(ours, 3))]
         for name, theirs, p in zip(("BP", t("BP with an equal budget")), rivals, self.p_values, strict=True):
-            words = {"rival": name, "ours": number(ours.mean(), 3), "theirs": number(theirs.mean(), 3)}
+            words = {"rival": name, "theirs": number(theirs, 3)}
             if not p < 0.05:
-                sentences.append(t("GA-BP is not clearly different from {rival} ({ours} against {theirs}).", **words))
-            elif ours.mean() < theirs.mean():
-                sentences.append(t("GA-BP beats {rival} ({ours} against {theirs}).", **words))
+                sentences.append(t("It is not clearly different from {rival} ({theirs}).", **words))
+            elif ours < theirs:
+                sentences.append(t("It beats {rival} ({theirs}).", **words))
             else:
-                sentences.append(t("GA-BP loses to {rival} ({ours} against {theirs}).", **words))
+                sentences.append(t("It loses to {rival} ({theirs}).", **words))
+        if self.line_held_out < min(ours, *rivals):
+            sentences.append(t("A straight-line fit beats all three ({theirs}).", theirs=number(self.line_held_out, 3)))
         return " ".join(sentences)
 
 
@@ -104,12 +107,14 @@ def ga_against_bp(dataset: Dataset, settings: OfdiSettings, progress: Progress =
         history[:, 2 * RUNS :] = np.vstack([errors[:, RUNS:], more])
         misses = _misses(testing, np.vstack([ends, longer]))
         mse = _means(misses**2, in_testing).reshape(3, RUNS, -1)
+        line_misses, line_held_out = _line_misses(training, testing)
         return Contest(
             held_out_rows=in_testing.sum(0),
             mse=mse,
             mae=_means(abs(misses), in_testing).reshape(3, RUNS, -1),
             lowest=np.fmin.reduce(history).reshape(3, RUNS, -1),
-            line=_means(_line_misses(training) ** 2, in_training),
+            line=_means(line_misses**2, in_training),
+            line_held_out=np.mean(line_held_out**2),
             steps=np.concatenate([steps, settings.steps + more_steps]),
             curves=history[:, :, -1].T.reshape(3, RUNS, -1),
             p_values=ttest_ind(mse[:1, :, -1], mse[1:, :, -1], axis=1, equal_var=False).pvalue,
@@ -141,9 +146,11 @@ def _misses(problem: Fit, weights: Floats) -> Floats:
     return problem.network.score(weights, problem.inputs) - problem.targets
 
 
-def _line_misses(problem: Fit) -> Floats:
-    inputs = np.column_stack([problem.inputs, np.ones(len(problem.inputs))])
-    return np.asarray(inputs @ np.linalg.lstsq(inputs, problem.targets)[0] - problem.targets)
+def _line_misses(training: Fit, testing: Fit) -> tuple[Floats, Floats]:
+    """Of a least-squares line through the training rows."""
+    taught, held_out = (np.column_stack([one.inputs, np.ones(len(one.inputs))]) for one in (training, testing))
+    line = np.linalg.lstsq(taught, training.targets, rcond=1e-8)[0]
+    return taught @ line - training.targets, held_out @ line - testing.targets
 
 
 def _descend(

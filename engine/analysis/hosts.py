@@ -12,7 +12,7 @@ from ..features.zones import Zones
 from ..i18n import t
 from ..model import Model
 from ..records import Flags, Floats, Ints
-from ..studies.ofdi_zoning import host_positions
+from ..studies.ofdi_zoning import host_figures, host_positions
 from ..tables.spec import Indicator, Spec
 from .splits import ranks
 
@@ -44,8 +44,7 @@ def host_of_rows(spec: Spec, frame: pd.DataFrame, values: Floats) -> tuple[Ints,
     column = host_column(spec, frame, values)
     if column:
         return pd.factorize(frame[column], use_na_sentinel=False)[0], column
-    figures = pd.util.hash_pandas_object(pd.DataFrame(values[:, host_positions(spec)]), index=False)
-    return pd.factorize(figures)[0], None
+    return host_figures(spec, values), None
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,9 +136,9 @@ class Atlas:
             for zone, label in enumerate(self.labels())
         ]
 
-    def zones_in_words(self, values: Floats) -> list[str]:
+    def zones_in_words(self, values: Floats, close: float) -> list[str]:
         """Each host's zone by its number, or both of its zones."""
-        first, second, both = two_largest(self.memberships(values))
+        first, second, both = two_largest(self.memberships(values), close)
         return [
             f"{one + 1} + {other + 1}" if shared else str(one + 1)
             for one, other, shared in zip(first, second, both, strict=True)

@@ -7,12 +7,12 @@ import pandas as pd
 from ..analysis.ga_bp import Contest, method_names
 from ..i18n import t
 from .figure import Figure, layout, rows
-from .palette import INK, SERIES
+from .palette import INK, MUTED, SERIES
 
 
 def _method_colours() -> alt.Color:
     scale = alt.Scale(domain=method_names(), range=[SERIES[0], SERIES[1], SERIES[5]])
-    return alt.Color("method:N", scale=scale, legend=alt.Legend(title=None, orient="top"))
+    return alt.Color("method:N", scale=scale, legend=alt.Legend(title=None, orient="top", symbolOpacity=1))
 
 
 def runs_chart(contest: Contest) -> Figure:
@@ -24,29 +24,27 @@ def runs_chart(contest: Contest) -> Figure:
             "mse": contest.mse.ravel(),
         }
     )
-    return Figure(_runs(tuple(contest.group_names())), {"runs": frame.dropna()}, contest.verdict())
+    return Figure(
+        _runs(tuple(contest.group_names())),
+        {"runs": frame.dropna(), "groups": frame[["group"]].drop_duplicates()},
+        contest.verdict(),
+    )
 
 
 @layout
 def _runs(groups: tuple[str, ...]) -> alt.LayerChart:
-    runs = rows("runs").encode(
-        y=alt.Y(
-            "group:N",
-            title=None,
-            sort=groups,
-            axis=alt.Axis(ticks=False, domain=False),
-            scale=alt.Scale(paddingInner=0.3),
-        ),
-        yOffset=alt.YOffset("method:N", sort=method_names()),
-    )
+    axis = alt.Axis(ticks=False, domain=False)
+    y = alt.Y("group:N", title=None, axis=axis, scale=alt.Scale(domain=groups, paddingInner=0.2))
+    runs = rows("runs").encode(y=y, yOffset=alt.YOffset("method:N", sort=method_names()))
     x = alt.X(
         "mse:Q", title=t("Held-out MSE (0–1 scale)"), scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5, grid=True)
     )
     layers = [
+        rows("groups").mark_rect(color=MUTED, opacity=0.1).encode(y=y),
         runs.mark_circle(size=36, opacity=0.6).encode(x=x, color=_method_colours()),
         runs.mark_tick(color=INK, thickness=2, size=11, opacity=1).encode(x="mean(mse):Q"),
     ]
-    return alt.LayerChart(layer=layers, height=100 + 46 * len(groups))
+    return alt.LayerChart(layer=layers, height=110 + 50 * len(groups))
 
 
 def descent_chart(contest: Contest, goal: float) -> Figure:

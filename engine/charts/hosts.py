@@ -62,4 +62,4 @@ def _layout(title: str, number_format: str, count: int, labels: tuple[str, ...],
         here.mark_text(x="width", dy=-8, align="right", color=INK, text=t("On the dials")),
         rows("dots").mark_circle(size=55, opacity=1).encode(x="at:Q", y=y, color=zone_colours(labels), tooltip=tooltip),
     ]
-    return alt.LayerChart(layer=layers, height=270)
+    return alt.LayerChart(layer=layers, height=340)

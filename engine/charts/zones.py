@@ -24,13 +24,15 @@ _FINE = 96  # points along each side of the drawn relief
 
 
 def zone_colours(labels: tuple[str, ...]) -> alt.Color:
-    legend = alt.Legend(title=None, orient="top", columns=4) if len(labels) > 1 else None
+    columns = alt.ExprRef("width < 520 ? 1 : 2")
+    key = alt.Legend(title=None, orient="top", columns=columns, labelLimit=330)
+    legend = key if len(labels) > 1 else None
     return alt.Color("zone:N", scale=alt.Scale(domain=labels, range=ZONE_COLOURS[: len(labels)]), legend=legend)
 
 
 def first_zones(atlas: Atlas | None, values: Floats) -> tuple[list[str], tuple[str, ...]]:
     """Each row's main zone, and all zones. With no zones, the hosts are one series."""
-    labels = tuple(atlas.labels()) if atlas else ("–",)
+    labels = tuple(atlas.names()) if atlas else ("–",)
     zones = atlas.memberships(values).argmax(1) if atlas else np.zeros(len(values), int)
     return [labels[zone] for zone in zones], labels
 
@@ -121,6 +123,7 @@ def _relief(size: int, labels: tuple[str, ...]) -> alt.LayerChart:
         labelExpr=ends,
         symbolType="square",
         symbolStrokeColor=MUTED,
+        symbolStrokeWidth=0.5,
     )
     here = rows("here").encode(**place)
     side = f"datum.x < {size / 2}"
@@ -150,7 +153,7 @@ def _relief(size: int, labels: tuple[str, ...]) -> alt.LayerChart:
         here.mark_text(**beside, stroke=_LIGHT, strokeWidth=3, strokeJoin="round"),
         here.mark_text(**beside, color=_DARK),
     ]
-    return alt.LayerChart(layer=layers, height=400).resolve_scale(color="independent")
+    return alt.LayerChart(layer=layers, height=480).resolve_scale(color="independent")
 
 
 def centres_chart(atlas: Atlas) -> Figure:
@@ -189,7 +192,7 @@ def _centres() -> alt.LayerChart:
 
 def memberships_chart(atlas: Atlas, names: Sequence[str], memberships: Floats) -> Figure:
     """A bar for each host, split by its memberships."""
-    labels, ends = atlas.labels(), memberships.cumsum(1).ravel()
+    labels, ends = atlas.names(), memberships.cumsum(1).ravel()
     frame = pd.DataFrame(
         {
             "row": np.repeat(row_keys(names), len(labels)),

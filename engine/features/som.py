@@ -1,6 +1,5 @@
 """A self-organising map (Kohonen) of the hosts, on MiniSom, and the basins of its U-matrix."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,7 @@ from ..records import Floats, Ints
 RUNS = 10  # of each map size, as in the paper
 SMALLEST_SHARE = 0.04  # of the hosts: fewer make no basin
 _FEWEST_HOSTS = 3
-_DEPTH = 0.1  # a basin lies this share of the relief's mean height below its lowest pass
+_DEPTH = 0.1  # a basin lies below its lowest pass by this share of the relief's mean height, and of its range
 _STEPS_PER_CELL = 6
 
 
@@ -27,11 +26,6 @@ class HostMap:
     @property
     def count(self) -> int:
         return int(self.basins.max()) + 1
-
-
-def usual_size(hosts: int) -> int:
-    """The paper's 10 by 10, or about 5√n cells where there are too few hosts to fill that."""
-    return int(np.clip(round(math.sqrt(5 * math.sqrt(hosts))), 4, 10))
 
 
 def train_maps(hosts: Floats, size: int, rng: np.random.Generator, progress: Progress = SILENT) -> list[HostMap]:
@@ -78,7 +72,10 @@ def _train_map(hosts: Floats, size: int, rng: np.random.Generator) -> HostMap:
 def find_basins(relief: Floats, hits: Ints) -> Ints:
     """Flood the relief from its lowest cell up. Where two pools meet, a shallow or nearly empty one joins the other."""
     size, heights = len(relief), relief.ravel()
-    least_depth, least_hosts = _DEPTH * heights.mean(), max(_FEWEST_HOSTS, SMALLEST_SHARE * hits.sum())
+    least_depth, least_hosts = (
+        _DEPTH * max(heights.mean(), np.ptp(heights)),
+        max(_FEWEST_HOSTS, SMALLEST_SHARE * hits.sum()),
+    )
     pools = np.full(relief.shape, -1)  # a pool is named after its lowest cell
     for cell in np.argsort(heights, kind="stable"):
         row, column = divmod(int(cell), size)

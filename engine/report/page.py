@@ -38,6 +38,7 @@ def html_report(model: Model, scenario: Scenario, plan: Plan | None = None) -> s
         case=scenario.case,
         day=date.today().isoformat(),
         badges=badges,
+        footer=" · ".join(["RiskDial", model.id, *badges]),  # goes into the style sheet, so none of it is users' text
         result=Result.of(model, scenario),
         sections=sections(model, scenario, plan),
     )

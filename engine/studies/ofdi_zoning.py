@@ -7,11 +7,11 @@ import pandas as pd
 from pydantic import Field
 
 from ..features.scaling import Method, Ramp, Scaling
-from ..features.som import first_partition, train_maps, typical_map, usual_size
+from ..features.som import first_partition, train_maps, typical_map
 from ..features.zones import FUZZIFIERS, Zones, try_fuzzifiers
 from ..i18n import Text, msg
 from ..progress import SILENT, Progress
-from ..records import Floats, Record
+from ..records import Floats, Ints, Record
 from ..tables.spec import Spec
 from .study import Sample
 
@@ -21,9 +21,8 @@ _MOST_HOSTS = 3_000  # a sample of this many places the centres well enough
 
 
 class ZoneSettings(Record):
-    """None leaves the choice to the data."""
-
-    map_size: int | None = Field(None, ge=4, le=20)
+    map_size: int = Field(10, ge=4, le=20)
+    # None leaves these two to the data.
     count: int | None = Field(None, ge=2, le=MOST_ZONES)
     fuzzifier: float | None = Field(None, ge=1.05, le=4)
 
@@ -40,14 +39,19 @@ def host_positions(spec: Spec) -> list[int]:
     return [position for position, indicator in enumerate(spec.indicators) if indicator.host]
 
 
+def host_figures(spec: Spec, values: Floats) -> Ints:
+    """A number for each row, shared by the rows whose host indicators are all equal."""
+    return pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(values[:, host_positions(spec)]), index=False))[0]
+
+
 def scaled_hosts(sample: Sample, method: Method) -> tuple[Scaling, Floats]:
     """The scaling, and each distinct host's inputs. A host counts once, however many deals it has."""
     positions = host_positions(sample.spec)
     others = [position for position in range(len(sample.spec.indicators)) if position not in positions]
     firm = _ramps(sample.spec, others, sample.values, method)
-    hosts = sample.values[~pd.DataFrame(sample.values[:, positions]).duplicated().to_numpy()] if positions else None
-    if hosts is None:
+    if not positions:
         return Scaling(ramps=firm, levels_off=method == "robust"), np.empty((0, 0))
+    hosts = sample.values[np.unique(host_figures(sample.spec, sample.values), return_index=True)[1]]
     scaling = Scaling(ramps=firm + _ramps(sample.spec, positions, hosts, method), levels_off=method == "robust")
     return scaling, scaling.apply(hosts[sample.rng.permutation(len(hosts))[:_MOST_HOSTS]])[:, len(firm) :]
 
@@ -69,7 +73,7 @@ def find_zones(sample: Sample, settings: ZoneSettings, method: Method, progress:
             count=len(hosts),
         )
         return Zoning(scaling, notes=(few, direct))
-    maps = train_maps(hosts, settings.map_size or usual_size(len(hosts)), sample.rng, progress)
+    maps = train_maps(hosts, settings.map_size, sample.rng, progress)
     found = typical_map(maps)
     record: dict[str, Floats] = {
         "relief": found.relief,

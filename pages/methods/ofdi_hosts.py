@@ -11,7 +11,7 @@ from engine.analysis.host_ranking import HostEvidence, HostRanking, host_evidenc
 from engine.analysis.hosts import Atlas, Hosts
 from engine.charts.effects import grade_legend
 from engine.charts.hosts import ranking_chart
-from engine.display import shown_scores
+from engine.display import axis_title, shown_scores
 from engine.i18n import msg, t
 from engine.studies.ofdi_zoning import host_positions
 
@@ -19,7 +19,7 @@ from ..parts.background import background
 from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.widgets import chart, plain
-from .ofdi_zones import has_hosts, hosts_of
+from .ofdi_zones import closeness, has_hosts, hosts_of
 
 
 def render(view: View) -> None:
@@ -30,11 +30,10 @@ def render(view: View) -> None:
     if evidence is None:
         return
     ranking = rank_hosts(view.model, view.values, hosts, evidence)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(ranking.sentence())}**", width="stretch")
-        _host_picker(view, hosts)
+    st.markdown(f"**{plain(ranking.sentence())}**")
     _evidence(evidence)
     chart(ranking_chart(view.model, hosts, ranking, view.score))
+    _host_picker(view, hosts)
     _table(view, hosts, ranking)
     st.caption(
         t(
@@ -78,7 +77,6 @@ def _host_picker(view: View, hosts: Hosts) -> None:
         on_change=move,
         placeholder=label,
         label_visibility="collapsed",
-        width=230,
     )
 
 
@@ -88,7 +86,7 @@ def _table(view: View, hosts: Hosts, ranking: HostRanking) -> None:
     columns = {
         "places": ranking.places(),
         "host": ranking.names,
-        **({"zone": atlas.zones_in_words(hosts.values[ranking.order])} if atlas else {}),
+        **({"zone": atlas.zones_in_words(hosts.values[ranking.order], closeness())} if atlas else {}),
         "score": score,
         "low": low,
         "high": high,
@@ -101,7 +99,7 @@ def _table(view: View, hosts: Hosts, ranking: HostRanking) -> None:
         "places": t("Possible places"),
         "host": t("Host"),
         "zone": t("Zone"),
-        "score": figure(str(model.spec.target.unit or t("Score"))),
+        "score": figure(axis_title(model.spec)),
         "low": figure(t("90% from")),
         "high": figure(t("90% to")),
         "grade": t("Grade"),

@@ -19,7 +19,7 @@ from ..parts.background import background
 from ..parts.loaded import Loaded
 from ..parts.tab import Tab
 from ..parts.view import View
-from ..parts.widgets import chart, plain
+from ..parts.widgets import chart, plain, setting_widget
 
 _MOST_BARS = 20
 
@@ -31,6 +31,11 @@ def _hosts(loaded: Loaded, _language: str) -> Hosts:
 
 def hosts_of(view: View) -> Hosts:
     return _hosts(view.loaded, language())
+
+
+def closeness() -> float:
+    """How near two memberships must be for a host to be in both zones. No model depends on it."""
+    return float(st.session_state.get("close", 100 * CLOSE)) / 100
 
 
 def has_hosts(view: View) -> bool:
@@ -70,10 +75,11 @@ def render(view: View) -> None:
     list(steps)[step](view)
 
 
-def _optional_setting(view: View, name: str, label: str, choices: Mapping[float, str], help: str) -> None:
+def _optional_setting(view: View, name: str, label: str, choices: Mapping[float, str], in_use: str, help: str) -> None:
     """A zone setting that may be left to the data. The widget holds 0 for that, since None would empty it."""
     key, now = f"zones:{name}", getattr(view.settings.zones, name) or 0
-    options = {0: t("Automatic"), **choices}
+    is_known = in_use and not getattr(view.loaded.settings.zones, name)
+    options = {0: t("Automatic ({value})", value=in_use) if is_known else t("Automatic"), **choices}
     options.setdefault(now, f"{now:g}")  # a link may hold any legal value
     st.session_state[key] = now
     st.selectbox(
@@ -82,19 +88,15 @@ def _optional_setting(view: View, name: str, label: str, choices: Mapping[float,
         format_func=options.__getitem__,
         key=key,
         help=help,
-        width=170,
+        width=190,
         on_change=lambda: view.configure(**{f"zones.{name}": st.session_state[key] or None}),
     )
 
 
 def _size_setting(view: View) -> None:
-    sizes: dict[float, str] = {size: f"{size} × {size}" for size in SIZES}
-    _optional_setting(
-        view,
-        "map_size",
-        t("Map size"),
-        sizes,
-        t("Automatic is the paper's 10 × 10, or smaller where there are few hosts."),
+    sizes = sorted({*SIZES, view.settings.zones.map_size})
+    setting_widget(
+        view, "zones.map_size", st.selectbox, t("Map size"), sizes, format_func="{0} × {0}".format, width=130
     )
 
 
@@ -160,13 +162,19 @@ def _zones(view: View) -> None:
     fuzzifiers = {value: f"{value:g}" for value in (1.1, 1.2, 1.3, 1.5, 1.7, 2.0, 2.5, 3.0)}
     with st.container(horizontal=True):
         _optional_setting(
-            view, "count", t("Number of zones"), counts, t("Automatic takes the number of basins on the map.")
+            view,
+            "count",
+            t("Number of zones"),
+            counts,
+            str(len(atlas.zones.centres) if atlas else ""),
+            t("Automatic takes the number of basins on the map."),
         )
         _optional_setting(
             view,
             "fuzzifier",
             t("Fuzzifier m"),
             fuzzifiers,
+            f"{atlas.zones.fuzzifier:g}" if atlas else "",
             t(
                 "A larger m shares each host more evenly among the zones. Automatic takes the largest, from 2 down, that keeps the zones distinct."
             ),
@@ -252,7 +260,7 @@ def _memberships(view: View) -> None:
     st.markdown(
         "**" + t("The host on the dials belongs most to {zone}", zone=plain(atlas.names()[int(here.argmax())])) + "**"
     )
-    points = st.slider(
+    st.slider(
         t("A host is in two zones if its top memberships differ by less than"),
         0,
         60,
@@ -260,10 +268,11 @@ def _memberships(view: View) -> None:
         5,
         format="%d%%",
         key="close",
+        persist_state="session",
         bind="query-params",
     )
     shares = atlas.memberships(hosts.values)
-    both = np.flatnonzero(two_largest(shares, points / 100)[2])
+    both = np.flatnonzero(two_largest(shares, closeness())[2])
     st.markdown("**" + t("Hosts in two zones: {count} of {total}", count=len(both), total=len(shares)) + "**")
     shown = both[:_MOST_BARS]
     chart(

@@ -21,7 +21,7 @@ def describe() -> str:
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_case_options(parser)
+    add_case_options(parser, as_json=False)
     parser.add_argument("--out", metavar="FILE.html", required=True)
     parser.add_argument(
         "--change",

@@ -14,7 +14,7 @@ from .draws import in_units, invented_names
 
 ROWS, FIRMS, HOSTS = 2_000, 1_100, 72
 YEARS = np.arange(2004, 2016)
-DRIVERS = ("market_value", "acquisition", "turnover")
+DRIVERS = ("market_value", "industry", "acquisition", "turnover")
 
 # Column: (median, spread, loading on the firm's size, effect on the log amount of one standard deviation).
 _FIRM = {
@@ -35,7 +35,7 @@ _HOST = {
 }  # fmt: skip
 _INDUSTRY_SHARES = (0.4, 0.15, 0.13, 0.17, 0.15)
 # What an industry (a row, in the spec's order) adds to the log amount in each zone.
-_FIT = np.array([
+FIT = np.array([
     [0.1, -0.2, 0.4, -0.5],
     [0.0, 1.1, 0.0, 0.3],
     [-0.4, 0.4, 0.1, 0.0],
@@ -81,7 +81,7 @@ def table(spec: Spec) -> pd.DataFrame:
     memberships = planted_memberships()
     for column, medians in _HOST.items():
         frame[column] = _host_history(indicators[column], medians, memberships, rng)[host, year]
-    log_amount += (_FIT[industry] * memberships[host]).sum(1) + rng.normal(0, 0.1, HOSTS)[host]
+    log_amount += (FIT[industry] * memberships[host]).sum(1) + rng.normal(0, 0.1, HOSTS)[host]
     frame["amount_musd"] = np.round(np.exp(log_amount + rng.normal(0, 0.5, ROWS)), 2)
     return frame[["firm", "host", "year", *spec.columns, "amount_musd"]].convert_dtypes()
 
