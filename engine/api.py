@@ -8,14 +8,36 @@ import pandas as pd
 
 from . import training
 from .analysis.answers import explain_row, seek_row
+from .analysis.delphi import CV_LIMIT, read_ratings, summarise
 from .analysis.goal import Goal, Limit
+from .analysis.seek import seek as find_plans
 from .errors import InputError
+from .files import read_whole
 from .i18n import speaking
+from .lab import compare as lab
+from .lab.exchange import as_record
 from .model import Model, load_model
+from .report import html_report
+from .scenario import scenario_of
 from .studies import study as find_study
 from .tables.load import Data, load_dataset, open_table
+from .tables.scored import scored
 
-__all__ = ["InputError", "Limit", "Model", "explain", "load", "read", "score", "seek", "speaking", "train"]
+__all__ = [
+    "InputError",
+    "Limit",
+    "Model",
+    "compare",
+    "delphi",
+    "explain",
+    "load",
+    "read",
+    "report",
+    "score",
+    "seek",
+    "speaking",
+    "train",
+]
 
 
 def train(
@@ -49,7 +71,7 @@ def read(data: Data) -> pd.DataFrame:
 
 def score(model: Model, data: Data) -> pd.DataFrame:
     """The rows, with score, low, high, grade and note added."""
-    return model.score(open_table(data, model.spec).frame)
+    return scored(model, open_table(data, model.spec), as_typed=False)
 
 
 def explain(model: Model, data: Data, row: int) -> dict[str, Any]:
@@ -73,3 +95,30 @@ def seek(
     goal = Goal.of(model, grade=grade, at_most=at_most, at_least=at_least, whole_interval=whole_interval)
     bounds = {**(limits or {}), **dict.fromkeys(lock, Limit(locked=True))}
     return seek_row(model, open_table(data, model.spec).frame, row, goal, bounds)
+
+
+def report(
+    model: Model, data: Data, row: int, *, changes: Mapping[str, float] | None = None, grade: str | None = None
+) -> str:
+    """A self-contained HTML report on a row after some `changes`, with a plan for `grade` or the next better one."""
+    scenario = scenario_of(model, open_table(data, model.spec).frame, row).moved(model.spec, changes or {})
+    plan = find_plans(model, scenario.values(model.spec), Goal.of(model, grade)).best if grade else None
+    return html_report(model, scenario, plan)
+
+
+def compare(
+    study: str,
+    methods: Sequence[str],
+    data: Data | None = None,
+    *,
+    table: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> dict[str, Any]:
+    """{runs, verdict} of methods such as "pso:w=0.7". `options` are the command's, such as `seeds` and `evaluations`."""
+    return as_record(lab.compare(study, methods, load_dataset(study, data, **(table or {})), **options), timed=False)
+
+
+def delphi(path: str | Path, *, experts_in_rows: bool = False, threshold: float = CV_LIMIT) -> dict[str, Any]:
+    """{w, chi2, df, p, indicators} of one round of ratings."""
+    ratings = read_ratings(read_whole(path), Path(path).name, experts_in_rows)
+    return summarise(ratings.names, ratings.values, threshold).as_json()

@@ -32,9 +32,13 @@ class Cases:
 
     @cached_property
     def representative(self) -> int:
-        """A row to open on: of those with a middling score, the one most like the rest."""
-        middling = np.argsort(np.abs(self.scores - np.quantile(self.scores, 0.6)))[: min(50, len(self) // 10 + 1)]
-        return int(middling[self.model.profile.distance(self.values[middling]).argmin()])
+        """A row to open on: an ordinary one just short of a better grade, so that its dials show where the grade flips."""
+        cuts, worse = np.array(self.model.grades.cuts), -1 if self.model.grades.high_is_best else 1
+        cut = cuts[np.abs(cuts - np.median(self.scores)).argmin()]
+        aim = cut + worse * 0.12 * np.diff(cuts).min()
+        off = np.abs(self.scores - aim) + np.ptp(self.scores) * (worse * (self.scores - cut) < 0)
+        near = np.argsort(off)[: min(50, len(self) // 40 + 1)]
+        return int(near[self.model.profile.distance(self.values[near]).argmin()])
 
     def scenario(self, row: int) -> Scenario:
         return Scenario(model=self.model.id, case=self.names[row], base=tuple(self.values[row]))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from .i18n import language, t
 from .records import Floats
 from .tables.spec import Indicator, Spec
+from .tables.stops import MOST_STOPS
 
 _LARGE = {"en": ((1e12, "T"), (1e9, "B"), (1e6, "M")), "zh": ((1e12, "万亿"), (1e8, "亿"), (1e6, ""))}
 
@@ -34,7 +35,16 @@ def value_text(indicator: Indicator, value: float) -> str:
     """An indicator's value with its unit, or the name of its level."""
     if indicator.kind != "number":
         return level_names(indicator)[round(value)]
-    return with_unit(number(value, 5), str(indicator.unit))
+    return with_unit(number(value, value_digits(indicator)), str(indicator.unit))
+
+
+def value_digits(indicator: Indicator) -> int:
+    """Significant digits enough to show each of a dial's stops exactly, also on a narrow one such as 116.400 to 116.410."""
+    if indicator.log_dial or indicator.low is None or indicator.high is None:
+        return 5
+    step = indicator.step or (indicator.high - indicator.low) / MOST_STOPS
+    step = max(step, 10 ** math.floor(math.log10((indicator.high - indicator.low) / MOST_STOPS)))
+    return max(5, 2 + math.ceil(math.log10(max(abs(indicator.low), abs(indicator.high)) / step)))
 
 
 def with_unit(text: str, unit: str) -> str:

@@ -2,12 +2,17 @@
 
 import streamlit as st
 
+from engine.charts.palette import GRADE_COLOURS, GRADE_INKS
+from engine.grades import LETTERS
 from engine.i18n import t
 from engine.studies import studies
 
 
 def page() -> None:
     st.title(t("Turn the dials. Watch the risk."), anchor=False)
+    grades = zip(LETTERS, GRADE_COLOURS, GRADE_INKS, strict=True)
+    bands = "".join(f'<span style="background:{colour};color:{ink}">{letter}</span>' for letter, colour, ink in grades)
+    st.html(f'<div class="rd-legend" aria-hidden="true">{bands}</div>')
     st.markdown(
         t(
             "Pick a case, move its indicators and see its grade change. Then ask why, what would earn a better grade, and how far the model can be trusted."
@@ -30,8 +35,6 @@ def page() -> None:
     ]
     with st.container(key="cards"):
         for key, title, question, method in cards:
-            if key not in st.session_state["pages"]:
-                continue
             with st.container(border=True, gap="xsmall", height="stretch"):
                 st.page_link(
                     st.session_state["pages"][key],

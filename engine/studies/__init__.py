@@ -1,7 +1,6 @@
 """The recipes. A study is a spec in `data/KEY.toml` and a module here, named after the key, that defines `STUDY`."""
 
 import importlib
-from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
@@ -10,8 +9,7 @@ from .study import Study
 
 
 def study_keys() -> list[str]:
-    keys = sorted(path.stem for path in DATA.glob("*.toml"))
-    return [key for key in keys if Path(__file__).with_name(f"{key.replace('-', '_')}.py").exists()]
+    return sorted(path.stem for path in DATA.glob("*.toml"))
 
 
 def study(key: str) -> Study[Any]:

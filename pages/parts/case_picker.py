@@ -27,8 +27,9 @@ def case_picker(view: View) -> None:
         if st.session_state[key] in labels:
             view.choose_case(labels[st.session_state[key]])
 
-    st.caption(t("Base case"), width="content")
-    st.selectbox(
+    line = st.container(horizontal=True, vertical_alignment="center", width=380, wrap=False)
+    line.caption(t("Base case"), width="content")
+    line.selectbox(
         t("Base case"),
         list(labels),
         key=key,
@@ -36,7 +37,6 @@ def case_picker(view: View) -> None:
         placeholder=view.scenario.case,
         label_visibility="collapsed",
         filter_mode="contains",
-        width=300,
     )
 
 

@@ -1,6 +1,7 @@
 """The dial panel and its result card. The browser gets finished curves and only looks values up in them."""
 
 import base64
+import secrets
 from collections.abc import Callable, Collection
 from functools import lru_cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from numpy.typing import ArrayLike
 from engine.analysis.curves import GROUP_SHARES, GroupDial, Sweep, group_dials, sweep, sweep_indicators
 from engine.analysis.summary import result_sentence, unfamiliar_notice
 from engine.charts.palette import GRADE_COLOURS, GRADE_INKS
-from engine.display import level_names, score_digits, shown_scores
+from engine.display import level_names, score_digits, shown_scores, value_digits
 from engine.grades import LETTERS
 from engine.i18n import language, t
 from engine.model import Model
@@ -55,6 +56,7 @@ def dials(
     shown = tuple(position for position, column in enumerate(model.spec.columns) if only is None or column in only)
     state = {
         "large": large,
+        "session": st.session_state.setdefault("dial-session", secrets.token_hex(4)),
         "disabled": disabled,
         "canUndo": bool(on_undo),
         "seen": st.session_state.get(f"{key}-seen"),
@@ -162,6 +164,7 @@ def _fixed_part(model: Model, shown: tuple[int, ...], code: str) -> dict[str, An
                 "column": indicator.column,
                 "name": str(indicator.name),
                 "unit": str(indicator.unit),
+                "digits": value_digits(indicator),
                 "help": str(indicator.help),
                 "levels": level_names(indicator) if indicator.kind != "number" else None,
                 "group": spec.top_group(indicator),

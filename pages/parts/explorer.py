@@ -1,8 +1,6 @@
 """The page that every study shares: the case, its dials and its result, with the depth in lazy tabs."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
-from importlib.util import find_spec
 
 import streamlit as st
 
@@ -10,7 +8,7 @@ from engine.errors import InputError
 from engine.i18n import t
 from engine.progress import Update
 
-from ..tabs import overview, trust
+from ..tabs import data, overview, reach, scenarios, stress, trust, why
 from ..tabs.training import training_tab
 from .background import progress_bar, watch
 from .case_picker import case_picker
@@ -21,10 +19,6 @@ from .view import View, view_of
 from .widgets import plain
 
 __all__ = ["Tab", "explore"]
-
-
-def _shared(*names: str) -> list[Tab]:
-    return [import_module(f"pages.tabs.{name}").TAB for name in names if find_spec(f"pages.tabs.{name}")]
 
 
 def explore(
@@ -49,7 +43,7 @@ def explore(
         return
     opening = first if first and view.has_table else overview.TAB
     method = [*tabs, training_tab(controls)] if view.has_table and view.model.validation else []
-    offered = [opening, *_shared("why", "reach", "stress", "scenarios"), *method, trust.TAB, *_shared("data")]
+    offered = [opening, why.TAB, reach.TAB, stress.TAB, scenarios.TAB, *method, trust.TAB, data.TAB]
     left, right = st.columns([5, 8], gap="medium")
     with right:
         boxes = st.tabs([str(tab.title) for tab in offered], key=f"tabs-{key}", on_change="rerun")

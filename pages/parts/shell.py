@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import streamlit as st
@@ -44,11 +43,7 @@ def show() -> None:
         "workshop": t("Workshop"),
     }
     pages = {"home": st.Page(_page("home"), title="RiskDial", default=True)}
-    pages |= {
-        name: st.Page(_page(name), title=title, url_path=name)
-        for name, title in titles.items()
-        if find_spec(f"pages.{name.replace('-', '_')}")
-    }
+    pages |= {name: st.Page(_page(name), title=title, url_path=name) for name, title in titles.items()}
     page = st.navigation(list(pages.values()), position="top")
     st.session_state.update(pages=pages, arriving=st.session_state.get("page") != page.url_path, page=page.url_path)
     page.run()

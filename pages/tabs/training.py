@@ -82,3 +82,5 @@ def _finished(view: View) -> None:
         if predictor and key in model.validation.accuracy
     }
     st.table(pd.DataFrame(found).T, border="horizontal")
+    if model.search_only:
+        st.caption(t("The first line is what the swarm or the GA reached alone."))

@@ -65,7 +65,7 @@ class IndicatorDial extends Dial {
     const { words, indicators } = panel.data;
     const indicator = indicators[place];
     super(panel, parent, "", indicator.name);
-    Object.assign(this, { place, indicator, write: panel.writeValue });
+    Object.assign(this, { place, indicator, write: numberWriter(panel.data.language, indicator.digits) });
     const label = element("span", "rd-label", this.head, indicator.name);
     label.title = indicator.help || indicator.name;
     if (indicator.help) this.slider.ariaDescription = indicator.help;

@@ -23,7 +23,15 @@ function unpack(base64, Type) {
   return new Type(bytes.buffer);
 }
 
+const numberWriters = new Map();
+
 function numberWriter(language, digits) {
+  const key = `${language} ${digits}`;
+  if (!numberWriters.has(key)) numberWriters.set(key, newNumberWriter(language, digits));
+  return numberWriters.get(key);
+}
+
+function newNumberWriter(language, digits) {
   const rounding = { maximumSignificantDigits: digits, maximumFractionDigits: 0, roundingPriority: "morePrecision" };
   const plain = new Intl.NumberFormat("en", rounding);
   const compact = new Intl.NumberFormat(language, { ...rounding, notation: "compact" });

@@ -3,7 +3,6 @@
 class Panel {
   constructor(parent, data) {
     this.data = data;
-    this.writeValue = numberWriter(data.language, 5);
     this.root = element("section", data.large ? "rd-panel rd-large" : "rd-panel", parent);
     this.root.lang = data.language;
     const pinned = element("div", "rd-pinned", this.root);
@@ -38,6 +37,7 @@ class Panel {
   }
 
   receive(data) {
+    const restarted = data.session !== this.data.session;
     this.data = data;
     const settings = unpack(data.settings, Float64Array);
     const [scores, grades] = [unpack(data.scores, Float32Array), unpack(data.gradeOf, Uint8Array)];
@@ -58,6 +58,8 @@ class Panel {
     this.undo.disabled = !data.canUndo;
     this.list.disabled = data.disabled;
     this.show(this.dials);
+    // A restarted server has no callback for the move that woke it.
+    if (restarted && this.awaited) this.send();
   }
 
   slide(dial, position) {
