@@ -27,11 +27,11 @@ def scree(components: Components) -> Figure:
         }
     )
     data = {"components": table, "threshold": pd.DataFrame({"share": [components.threshold]})}
-    return Figure(_scree(len(table) <= MOST_COLUMNS), data, t("Each component's share of the variance"))
+    return Figure(_scree(), data, t("Each component's share of the variance"))
 
 
 @layout
-def _scree(labelled: bool) -> alt.LayerChart:
+def _scree() -> alt.LayerChart:
     x = alt.X("number:O", title=t("Component"), axis=alt.Axis(labelAngle=0, labelOverlap=True))
     y = alt.Y(
         field="share",
@@ -49,21 +49,18 @@ def _scree(labelled: bool) -> alt.LayerChart:
     marks, threshold = rows("components").encode(x, tooltip=tips), rows("threshold").encode(y)
     total = marks.encode(y.field("total"))
     layers = [
-        marks.mark_bar().encode(y, alt.Color("status:N", scale=status, legend=alt.Legend(title=None, orient="right"))),
+        marks.mark_bar().encode(y, alt.Color("status:N", scale=status, legend=alt.Legend(title=None, orient="top"))),
         threshold.mark_rule(color=INK, strokeDash=[4, 3], opacity=0.6),
         threshold.mark_text(color=INK, align="left", dx=4, dy=-7).encode(
             x=alt.value(0), text=alt.value(t("Threshold"))
         ),
         total.mark_line(color=MUTED, strokeWidth=1.5),
         total.mark_circle(color=INK, size=26, opacity=1),
+        total.transform_filter("datum.number > 1")
+        .mark_text(color=INK, dy=13, fontSize=10, opacity=alt.ExprRef("bandwidth('x') > 24 ? 1 : 0"))
+        .encode(text=alt.Text("total:Q", format=".0%")),
     ]
-    if labelled:
-        layers.append(
-            total.transform_filter("datum.number > 1")
-            .mark_text(color=INK, dy=13, fontSize=10)
-            .encode(text=alt.Text("total:Q", format=".0%"))
-        )
-    return alt.LayerChart(layer=layers, height=230)
+    return alt.LayerChart(layer=layers, height=260)
 
 
 def output_names(components: Components) -> list[str]:
@@ -78,4 +75,5 @@ def output_names(components: Components) -> list[str]:
 def loadings(model: Model, components: Components) -> Figure:
     factors = memberships_of(model).names(model.spec.indicators)
     shown = components.loadings[:, :MOST_COLUMNS]
-    return signed_matrix(shown, factors, output_names(components)[:MOST_COLUMNS], t("Component"), reach=1)
+    title = t("Rotated component") if components.trimmed else t("Component")
+    return signed_matrix(shown, factors, output_names(components)[:MOST_COLUMNS], title, reach=1)

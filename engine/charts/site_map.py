@@ -138,7 +138,7 @@ def _map(frame: Frame, is_wide: bool) -> alt.LayerChart:
         rows("operating").mark_square(size=7 if is_wide else 10, color=MUTED, opacity=0.8, aria=False).encode(**place),
         pick(dots.encode(colour, **place, tooltip=tips)),
         leaders.mark_rule(color=INK).encode(longitude2="true_x:Q", latitude2="true_y:Q"),
-        leaders.mark_circle(size=300, opacity=1, stroke="white", strokeWidth=1, cursor="pointer").encode(colour),
+        leaders.mark_circle(size=300, opacity=1, stroke=INK, strokeWidth=0.8, cursor="pointer").encode(colour),
         leaders.transform_filter("datum.rank < 100")
         .mark_text(color=ink, fontSize=11, fontWeight="bold", dy=0.5, cursor="pointer")
         .encode(text="rank:Q"),
