@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import cycle, islice
+from string import ascii_uppercase
 from typing import Any
 
 import altair as alt
@@ -40,35 +41,52 @@ def curves_chart(
     goals = [max(comparison.goal, FLOOR)] if measure == "train" and not np.isnan(comparison.goal) else []
     is_error = measure != "diversity"
     title = measure_titles(comparison)[measure] if is_error else t("Diversity (1 at the start)")
+    in_logs, budget = is_error and _spans_decades(bands[levels]), None if by_time else comparison.plan.evaluations
     return Figure(
-        _curves(tuple(comparison.names), title, by_time, is_error, None if by_time else comparison.plan.evaluations),
-        {"bands": bands, "goal": pd.DataFrame({"median": np.array(goals, float)})},
+        _curves(tuple(comparison.names), title, in_logs, not is_error, budget),
+        {
+            "bands": bands,
+            "goal": pd.DataFrame({"median": np.array(goals, float)}),
+            "letters": _letters(bands, comparison.names, in_logs),
+        },
         t("{measure} of each contender: the median over seeds, and a band for the middle half.", measure=title),
     )
 
 
-def _colour(names: tuple[str, ...], legend: bool = True) -> alt.Color:
+def _spans_decades(errors: pd.DataFrame) -> bool:
+    return bool(errors.max().max() > 12 * errors.min().min())
+
+
+def _letters(bands: pd.DataFrame, names: list[str], in_logs: bool) -> pd.DataFrame:
+    """Each curve's letter at its end, raised where it would cover another."""
+    ends = bands.groupby("name").tail(1).sort_values("median")[["name", "x", "median"]]
+    scale = np.log if in_logs else np.asarray
+    gaps = 0.065 * (scale(bands["high"].max()) - scale(bands["low"].min())) * np.arange(len(ends))
+    heights = np.maximum.accumulate(scale(ends["median"].to_numpy()) - gaps) + gaps
+    letters = [ascii_uppercase[names.index(name)] for name in ends["name"]]
+    return ends.assign(median=np.exp(heights) if in_logs else heights, letter=pd.array(letters, "str"))
+
+
+def _colour(names: tuple[str, ...]) -> alt.Color:
     shown = alt.Legend(orient="top", title=None, columns=3, symbolOpacity=1, symbolType="circle", labelLimit=170)
     scale = alt.Scale(domain=list(names), range=list(islice(cycle(SERIES), len(names))))
-    return alt.Color("name:N", scale=scale, legend=shown if legend else None)
+    return alt.Color("name:N", scale=scale, legend=shown)
 
 
-def _log_axis() -> alt.Axis:
-    return alt.Axis(
-        tickCount=5,
-        labelExpr="format(datum.value, datum.value < 1e-4 || datum.value > 1e4 ? '~e' : '~g')",
-        labelOverlap=True,
-    )
+def _error_axis(in_logs: bool, from_zero: bool = False) -> dict[str, Any]:
+    labels = "format(datum.value, datum.value && datum.value < 1e-4 || datum.value > 1e4 ? '~e' : '~g')"
+    return {
+        "scale": alt.Scale(type="log", nice=False, padding=8) if in_logs else alt.Scale(zero=from_zero),
+        "axis": alt.Axis(tickCount=5, labelExpr=labels, labelOverlap=True),
+    }
 
 
 @layout
-def _curves(names: tuple[str, ...], title: str, by_time: bool, is_error: bool, budget: int | None) -> alt.LayerChart:
-    clock = t("Processor time (ms)") if by_time else t("Evaluations")
+def _curves(names: tuple[str, ...], title: str, in_logs: bool, from_zero: bool, budget: int | None) -> alt.LayerChart:
+    clock = t("Evaluations") if budget else t("Processor time (ms)")
     span: dict[str, Any] = {"domain": [0, budget]} if budget else {}
     x = alt.X("x:Q", title=clock, scale=alt.Scale(nice=False, **span), axis=alt.Axis(tickCount=5, grid=False))
-    look: dict[str, Any] = (
-        {"scale": alt.Scale(type="log", nice=False, padding=8), "axis": _log_axis()} if is_error else {}
-    )
+    look = _error_axis(in_logs, from_zero)
     median = alt.Y("median:Q", title=title, **look)
     base = rows("bands").encode(x=x, color=_colour(names))
     tips = [
@@ -83,11 +101,9 @@ def _curves(names: tuple[str, ...], title: str, by_time: bool, is_error: bool, b
         goal.mark_text(color=MUTED, align="left", x=4, dy=-7, text=t("Goal")),
         base.mark_line(strokeWidth=2).encode(y=median),
         base.mark_circle(size=160, opacity=0).encode(y=median, tooltip=tips),
-        base.transform_window(place="row_number()", sort=[alt.SortField("x", "descending")], groupby=["name"])
-        .transform_filter("datum.place == 1")
-        .transform_calculate(letter="slice(datum.name, 0, 1)")
+        rows("letters")
         .mark_text(align="left", dx=4, fontWeight="bold")
-        .encode(y=median, text="letter:N"),
+        .encode(x, median, _colour(names), text="letter:N"),
     ).properties(height=300)
 
 
@@ -105,19 +121,16 @@ def ends_chart(comparison: Comparison) -> Figure:
     shared = [errors.min().max(), errors.max().min()]  # the stretch of the diagonal that lies within the chart
     equal = shared if shared[0] < shared[1] else []
     return Figure(
-        _ends(tuple(comparison.names)),
+        _ends(tuple(comparison.names), _spans_decades(errors)),
         {"ends": ends, "equal": pd.DataFrame({"train": equal, "test": equal}, dtype=float)},
         t("Training against held-out error, a dot for each run."),
     )
 
 
 @layout
-def _ends(names: tuple[str, ...]) -> alt.LayerChart:
-    scale, train, test = alt.Scale(type="log", nice=False, padding=12), t("Training error"), t("Held-out error")
-    place = (
-        alt.X("train:Q", title=train, scale=scale, axis=_log_axis()),
-        alt.Y("test:Q", title=test, scale=scale, axis=_log_axis()),
-    )
+def _ends(names: tuple[str, ...], in_logs: bool) -> alt.LayerChart:
+    train, test, look = t("Training error"), t("Held-out error"), _error_axis(in_logs)
+    place = alt.X("train:Q", title=train, **look), alt.Y("test:Q", title=test, **look)
     tips = [
         alt.Tooltip("name:N", title=t("Contender")),
         alt.Tooltip("train:Q", title=train, format=".3~g"),
@@ -126,4 +139,4 @@ def _ends(names: tuple[str, ...]) -> alt.LayerChart:
     return alt.layer(
         rows("equal").mark_line(color=MUTED, strokeDash=[4, 3], strokeWidth=1).encode(*place),
         rows("ends").mark_circle(size=55, opacity=0.8).encode(*place, color=_colour(names), tooltip=tips),
-    ).properties(height=280)
+    ).properties(height=330)

@@ -118,13 +118,25 @@ class Comparison:
         if len(beaten) == len(errors) - 1:
             return self._win(leader, beaten, medians, what)
         losers = [duel.worse for duel in beaten]
-        tied = [name for one, name in enumerate(self.names) if one != leader and one not in losers]
-        words = {"error": what, "name": self.names[leader], "tied": listing(tied), "seeds": seeds}
-        if not beaten:
+        tied = [one for one in range(len(errors)) if one != leader and one not in losers]
+        words = {
+            "seeds": seeds,
+            "error": what,
+            "name": self.names[leader],
+            "tied": listing(self.names[one] for one in tied),
+            "beaten": listing(self.names[one] for one in losers),
+        }
+        if not losers:
             return t("Over {seeds} seeds there is no clear difference in {error} between {name} and {tied}.", **words)
+        if all(duel.is_clear for duel in found if duel.better in tied and duel.worse in losers) and not any(
+            duel.better in losers and duel.worse in tied for duel in found
+        ):
+            return t(
+                "Over {seeds} seeds there is no clear difference in {error} between {name} and {tied}; each of them beats {beaten}.",
+                **words,
+            )
         return t(
-            "Over {seeds} seeds {name} beats {beaten} in {error}, but there is no clear difference between it and {tied}.",
-            beaten=listing(self.names[one] for one in losers),
+            "Over {seeds} seeds there is no clear difference in {error} between {name} and {tied}; {name} beats {beaten}.",
             **words,
         )
 

@@ -37,10 +37,11 @@ def flight(landscape: Landscape, method: Method, seed: int) -> list[Frame]:
 
 
 def relief(landscape: Landscape) -> Floats:
-    """Heights from 0 to 1 on a square grid, top row first, in logs so that the valleys show."""
+    """Heights from 0 to 1 on a square grid, top row first, spread so that both the valleys and the slopes show."""
     box = landscape.box
     x, y = np.meshgrid(
         np.linspace(box.low[0], box.high[0], _RELIEF_SIDE), np.linspace(box.high[1], box.low[1], _RELIEF_SIDE)
     )
     heights = np.log1p(landscape.errors(np.column_stack([x.ravel(), y.ravel()]))).reshape(x.shape)
-    return np.asarray(heights / heights.max())
+    ranks = np.searchsorted(np.sort(heights, axis=None), heights)
+    return np.asarray((heights / heights.max() + ranks / ranks.max()) / 2)

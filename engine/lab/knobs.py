@@ -48,6 +48,15 @@ KNOBS = {
         msg("Points scored at each step. A larger population takes fewer steps on the same budget."),
         (4, 6, 10, 15, 20, 30, 40, 50, 60, 80, 100, 150, 200),
     ),
+    "topology": _choice(
+        msg("Neighbourhood"),
+        msg(
+            "Whom a particle hears: everyone (star), two neighbours (ring) or four (torus). Fewer keeps more diversity."
+        ),
+        star=msg("Star"),
+        ring=msg("Ring"),
+        torus=msg("Torus"),
+    ),
     "w": Knob(
         msg("Inertia w"),
         msg("The share of its velocity that a particle keeps. More explores; less settles."),
@@ -69,15 +78,6 @@ KNOBS = {
         msg("Velocity clamp"),
         msg("The longest move in one step, as a share of the starting range. 0 sets no limit."),
         (0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0),
-    ),
-    "topology": _choice(
-        msg("Neighbourhood"),
-        msg(
-            "Whom a particle hears: everyone (star), two neighbours (ring) or four (torus). Fewer keeps more diversity."
-        ),
-        star=msg("Star"),
-        ring=msg("Ring"),
-        torus=msg("Torus"),
     ),
     "selection": _choice(
         msg("Selection"),

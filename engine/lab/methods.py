@@ -15,8 +15,8 @@ TITLES = {
     "ga": msg("GA"),
     "bp": msg("Backpropagation"),
     "lm": msg("Levenberg-Marquardt"),
-    "pso-bp": msg("PSO, then BP"),
-    "ga-bp": msg("GA, then BP"),
+    "pso-bp": msg("PSO-BP"),
+    "ga-bp": msg("GA-BP"),
     "random": msg("Random search"),
 }
 
@@ -31,7 +31,7 @@ PRESETS = {
     "pso:w=1.1,c1=3,c2=3": msg("An unstable swarm"),
     "ga": msg("A real-coded GA"),
     "bp:rate=0.02,rule=adam": msg("Backpropagation with Adam"),
-    "pso-bp": msg("PSO, then BP"),
+    "pso-bp": msg("PSO, then backpropagation"),
     "random": msg("Random search, the floor"),
 }
 
@@ -51,14 +51,14 @@ def settings_of(method: Method) -> dict[str, Any]:
 
 
 def active_settings(method: Method) -> dict[str, Any]:
-    """The settings that have an effect, given the others."""
+    """The settings that have an effect, given the others, in the order of the controls."""
     settings = settings_of(method)
     idle = {
         "w_end": settings.get("schedule") == "constant",
         "momentum": settings.get("rule") == "adam",
         "population": method.kind == "random",
     }
-    return {name: value for name, value in settings.items() if not idle.get(name)}
+    return {name: settings[name] for name in KNOBS if name in settings and not idle.get(name)}
 
 
 def changed(method: Method, /, **settings: Any) -> Method:

@@ -36,12 +36,15 @@ class Plan(Record):
     def names(self) -> list[str]:
         """Lettered, since two contenders may use one method."""
         return [
-            f"{letter} · {TITLES[method.kind]}" for letter, method in zip(ascii_uppercase, self.methods, strict=False)
+            f"{TITLES[method.kind]} ({letter})" for letter, method in zip(ascii_uppercase, self.methods, strict=False)
         ]
 
     def query(self) -> dict[str, str]:
         plain = self.model_dump(exclude_defaults=True, exclude={"methods"})
         return {name: str(value) for name, value in plain.items()} | {"methods": ";".join(map(spell, self.methods))}
+
+
+USUAL = Plan(on="supply-chain", rows=45, methods=tuple(map(parse_method, ("pso", "ga", "random"))))
 
 
 def make_plan(**fields: Any) -> Plan:
@@ -51,13 +54,13 @@ def make_plan(**fields: Any) -> Plan:
         raise InputError("A setting is not valid: {cause}", cause=first_problem(error)) from error
 
 
-def plan_from_query(query: Mapping[str, str], usual: Plan) -> Plan:
-    """A link with no plan of its own gives the `usual` one."""
+def plan_from_query(query: Mapping[str, str]) -> Plan:
+    """A link with no plan of its own gives the usual one."""
     fields: dict[str, Any] = {name: value for name, value in query.items() if name in Plan.model_fields}
     if not fields:
-        return usual
-    methods = [parse_method(text) for text in fields["methods"].split(";")] if "methods" in fields else usual.methods
-    return make_plan(**{"on": usual.on} | fields | {"methods": methods})
+        return USUAL
+    methods = [parse_method(text) for text in fields["methods"].split(";")] if "methods" in fields else USUAL.methods
+    return make_plan(**{"on": USUAL.on} | fields | {"methods": methods})
 
 
 def least_budget(method: Method) -> int:

@@ -11,13 +11,20 @@ from ..optimizers.pso import stable_pull
 from ..optimizers.run import Method
 from ..records import Floats
 from .knobs import KNOBS
-from .methods import changed, settings_of
+from .methods import active_settings, changed, settings_of
 from .plan import Judge, Plan, least_budget
 from .trial import Call, Ground, Trial
 
 SIDE = 9
 SEEDS = 3
 _PULLS = ("w", "c1", "c2")
+_FIRST_AXES = ("w", "c2", "mutation_rate", "mutation_size", "rate", "momentum")
+
+
+def axis_choices(method: Method) -> list[str]:
+    """The settings that a sweep can vary, the most telling first."""
+    active = active_settings(method)
+    return [name for name in dict.fromkeys([*_FIRST_AXES, *active]) if name in active]
 
 
 @dataclass(frozen=True)
@@ -78,4 +85,4 @@ class Sweep:
 
     def _value(self, axis: int, places: Floats) -> Floats:
         first, second, *_ = self.axes[axis]
-        return np.asarray(first + places * (second - first))
+        return np.asarray(np.maximum(first + places * (second - first), 0))

@@ -67,4 +67,4 @@ def tune(
     if trials is None:
         return None
     halves = [trials[:CONFIRMING_SEEDS], trials[CONFIRMING_SEEDS:]]
-    return Tuned(field[0], Comparison(check, setting, halves, [t("Before"), t("Tuned")]))
+    return Tuned(field[0], Comparison(check, setting, halves, [t("Present settings"), t("Tuned settings")]))

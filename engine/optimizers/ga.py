@@ -15,6 +15,8 @@ from .run import Method, Run
 
 _SELECTIONS = {"tournament": "tournament", "rank": "rank", "roulette": "rws", "truncation": "sss"}
 _BLEND_REACH = 0.25  # how far beyond its parents a child may land (Eshelman and Schaffer's alpha)
+_BOLDNESS = (-0.5, 0.8)  # powers of ten by which a child's jumps differ from the mutation size
+_UNIT_RANGE = 2.0  # weights act on a scale of -1 to 1, however small they start, unless their limits are tight
 
 _QUIET = logging.getLogger("riskdial.pygad")  # PyGAD would print a traceback for every cancelled run
 _QUIET.disabled = True
@@ -42,7 +44,7 @@ class Ga(Method):
     crossover: Literal["blend", "uniform", "one_point", "two_point"] = "blend"
     crossover_rate: float = Field(0.8, ge=0, le=1)
     mutation_rate: float = Field(0.1, ge=0, le=1)
-    mutation_size: float = Field(0.1, ge=0, le=100)  # standard deviation, as a share of the starting range
+    mutation_size: float = Field(0.1, ge=0, le=100)  # a typical jump, as a share of the starting range
     elites: int = Field(2, ge=0, le=50)
 
     def search(self, problem: Problem, run: Run) -> None:
@@ -86,9 +88,15 @@ class Ga(Method):
         return after_first if self.crossover == "one_point" else after_first != after_second
 
     def mutate(self, genes: Floats, box: Box, rng: np.random.Generator) -> Floats:
-        """Gaussian jumps, in place."""
+        """Gaussian jumps, in place. Some children are bold and some timid, and a gene that has grown jumps further.
+
+        With jumps of one fixed size, a network that starts from small weights could not grow them within the budget.
+        """
         struck = np.flatnonzero(unit_draws(rng, genes.shape) < self.mutation_rate)
-        sizes = (self.mutation_size * (box.start_high - box.start_low))[struck % genes.shape[1]]
-        genes.reshape(-1)[struck] += sizes * rng.standard_normal(len(struck), np.float32)
+        child, gene = np.divmod(struck, genes.shape[1])
+        sizes = self.mutation_size * 10 ** rng.uniform(*_BOLDNESS, len(genes))
+        usual = np.maximum(box.start_high - box.start_low, np.minimum(_UNIT_RANGE, (box.high - box.low) / 10))
+        ranges = np.maximum(usual[gene], 3 * abs(genes[child, gene]))
+        genes[child, gene] += sizes[child] * ranges * rng.standard_normal(len(struck), np.float32)
         np.maximum(genes, box.low, out=genes)
         return np.minimum(genes, box.high, out=genes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
+from pydantic import ConfigDict
 
 from ..errors import InputError
 from ..progress import SILENT, Curve, Progress
@@ -19,6 +20,8 @@ Watcher = Callable[["Run", Floats, Floats], None]
 
 class Method(Variant):
     """An optimizer's settings."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
 
     def search(self, problem: Problem, run: "Run") -> None:
         """Spend the run's budget, recording every evaluation. A local method starts from `run.best`, if there is one."""

@@ -19,7 +19,7 @@ from .state import MOST_CONTENDERS, Lab
 
 def contenders(lab: Lab) -> None:
     count = len(lab.plan.methods)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="lab-contenders"):
         bound(
             st.segmented_control,
             "chosen",

@@ -6,9 +6,9 @@ from engine.charts.lab_sweep import CELL, sweep_chart
 from engine.i18n import t
 from engine.lab.comparison import Setting
 from engine.lab.knobs import KNOBS
-from engine.lab.methods import active_settings, describe
+from engine.lab.methods import describe
 from engine.lab.runner import cached_trial
-from engine.lab.sweep import SEEDS, Sweep
+from engine.lab.sweep import SEEDS, Sweep, axis_choices
 from engine.lab.trial import Ground
 
 from ..parts.widgets import chart, plain
@@ -16,16 +16,13 @@ from .live import while_running
 from .standings import run_progress
 from .state import Lab
 
-_FIRST_AXES = ("w", "c2", "mutation_rate", "mutation_size", "rate", "momentum")
-
 
 def heat_map_tab(lab: Lab, ground: Ground, setting: Setting) -> None:
-    labels = {name: str(KNOBS[name].label) for name in active_settings(lab.method)}
+    names = axis_choices(lab.method)
+    labels = {name: str(KNOBS[name].label) for name in names}
     if len(labels) < 2:
         st.info(t("This method has no two settings to vary. Choose another contender."))
         return
-    names = [name for name in _FIRST_AXES if name in labels]
-    names += [name for name in labels if name not in names]
     errors = (
         {"train": t("Training error"), "test": t("Held-out error")}
         if setting.held_out

@@ -52,7 +52,10 @@ def show_comparison(comparison: Comparison, running: Mapping[int, Curve] | None 
     standings = standings_table(comparison)
     standings.insert(1, t("Settings"), [describe(method) for method in comparison.plan.methods])
     table(standings)
-    st.caption(plain(f"{t('Figures are medians over seeds.')} {fairness(comparison)}"))
+    reading = t(
+        "Lines and figures are medians over seeds, and bands hold the middle half. The current error is that of a step's typical point, not of the best so far."
+    )
+    st.caption(plain(f"{fairness(comparison)} {reading}"))
     if lab:
         _judging(lab, comparison)
     if comparison.is_complete and len(comparison.names) > 1:

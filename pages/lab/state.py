@@ -11,8 +11,7 @@ from engine.errors import InputError
 from engine.i18n import Text, language
 from engine.lab.comparison import Comparison
 from engine.lab.landscapes import FUNCTIONS
-from engine.lab.methods import parse_method
-from engine.lab.plan import Plan, make_plan, plan_from_query
+from engine.lab.plan import USUAL, Plan, make_plan, plan_from_query
 from engine.optimizers.run import Method
 from engine.studies import study
 from engine.workers import Job
@@ -23,7 +22,6 @@ from ..parts.background import slot, workers
 R = TypeVar("R")
 
 MOST_CONTENDERS, MOST_SEEDS, MOST_EVALUATIONS = 6, 100, 1_000_000
-USUAL = Plan(on="supply-chain", rows=45, methods=tuple(map(parse_method, ("pso", "ga", "random"))))
 _IN_URL = (*Plan.model_fields, "table")
 
 
@@ -106,7 +104,7 @@ class Lab:
             return
         self._query = query
         try:
-            self.adopt(plan_from_query(query, USUAL), query.get("table", SIMULATED))
+            self.adopt(plan_from_query(query), query.get("table", SIMULATED))
         except InputError as error:
             self.problem = error.text
 

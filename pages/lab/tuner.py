@@ -102,8 +102,8 @@ def _changes(before: Method, after: Method) -> pd.DataFrame:
     return pd.DataFrame(
         {
             t("Setting"): str(knob.label),
-            t("Before"): knob.show(old[name]) if name in old else "–",
-            t("Tuned"): knob.show(new[name]) if name in new else "–",
+            t("Present settings"): knob.show(old[name]) if name in old else "–",
+            t("Tuned settings"): knob.show(new[name]) if name in new else "–",
         }
         for name, knob in KNOBS.items()
         if old.get(name) != new.get(name)
