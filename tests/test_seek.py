@@ -22,6 +22,8 @@ from engine.tables.stops import stops
 
 from .toy_models import bumpy, linear, numbers
 
+AS_TYPED = str.maketrans({",": "", "−": "-", "M": "e6", "B": "e9", "T": "e12"})
+
 
 @st.composite
 def limits_for(draw, spec):
@@ -69,7 +71,7 @@ def check_a_random_question(data, model, values):
             ]
             assert value in stops(indicator)
             if indicator.kind == "number":  # what is scored again is what the screen shows
-                value = float(bare_value(indicator, value).replace(",", "").replace("−", "-"))
+                value = float(bare_value(indicator, value).translate(AS_TYPED))
             after[position] = value
         score = model.predict(after)
         assert score[0] == plan.score

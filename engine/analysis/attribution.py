@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..display import number, value_text, with_unit
+from ..display import number, value_digits, value_text
 from ..i18n import t
 from ..model import Model
 from ..records import Floats
 from ..tables.spec import Indicator
-from .neighbours import dial_stops
 from .shapley import mixtures
 
 
@@ -48,15 +47,9 @@ def reasons(model: Model, start: Floats, end: Floats, by_group: bool = False) ->
 
 
 def bare_value(indicator: Indicator, value: float) -> str:
-    """Without its unit. A dial's stop is shown in full, so that a plan on screen is the plan that was scored."""
-    if indicator.kind != "number":
-        return value_text(indicator, value)
-    return number(value, 12 if value in dial_stops(indicator) else 5)
-
-
-def full_value(indicator: Indicator, value: float) -> str:
-    return with_unit(bare_value(indicator, value), str(indicator.unit) if indicator.kind == "number" else "")
+    """Without its unit."""
+    return number(value, value_digits(indicator)) if indicator.kind == "number" else value_text(indicator, value)
 
 
 def change_text(indicator: Indicator, before: float, after: float) -> str:
-    return f"{bare_value(indicator, before)} → {full_value(indicator, after)}"
+    return f"{bare_value(indicator, before)} → {value_text(indicator, after)}"

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from engine.analysis.attribution import full_value
 from engine.analysis.goal import Goal, Limit, next_goal
 from engine.analysis.moves import TOUCH
 from engine.analysis.seek import MOST_PLANS, Answer, Plan, seek
 from engine.cases import Cases
+from engine.display import value_text
 from engine.grades import LETTERS
 from engine.i18n import language, msg, t
 from engine.records import Floats
@@ -153,7 +153,7 @@ def _limit(view: View, indicator: Indicator) -> Limit:
 
 
 def _range(view: View, name: str, indicator: Indicator) -> tuple[float, float]:
-    labels = {value: plain(full_value(indicator, value)) for value in stops(indicator).tolist()}
+    labels = {value: plain(value_text(indicator, value)) for value in stops(indicator).tolist()}
     # This slider has two handles only if it is given a pair as its `value`, which `kept` does not do.
     memory = state_key(view, name)
     ends: tuple[float, float] = st.session_state.get(memory, (min(labels), max(labels)))
