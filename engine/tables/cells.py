@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from ..i18n import Text, msg
 from ..records import Floats
-from .dates import looks_like_date, parse_dates
+from .dates import dates_in_numbers, looks_like_date, parse_dates
+from .hints import DATE, suggests
 from .limits import LARGEST_NUMBER
 from .numerals import Decimal, Numbers, flags, is_among, looks_numeric, parse_numbers
 from .words import ALWAYS_MISSING, MISSING, YES_NO, spelling
@@ -76,6 +77,17 @@ def look_up(text: pa.ChunkedArray, meanings: dict[str, float]) -> Numbers:
 
 
 def read_column(cells: pd.Series, decimal: Decimal, date_order: str | None) -> Column:
+    column = _by_content(cells, decimal, date_order)
+    return as_dates(column) if suggests(DATE, str(cells.name)) else column
+
+
+def as_dates(column: Column) -> Column:
+    """For a column that is known to tell the time, where 20240131 and 45322 are dates."""
+    dates = dates_in_numbers(column.values) if column.holds == "number" and column.stray is None else None
+    return column if dates is None else Column(dates, "date")
+
+
+def _by_content(cells: pd.Series, decimal: Decimal, date_order: str | None) -> Column:
     if pd.api.types.is_datetime64_any_dtype(cells):
         return Column(cells.dt.tz_localize(None), "date")
     if pd.api.types.is_numeric_dtype(cells):
@@ -87,11 +99,11 @@ def read_column(cells: pd.Series, decimal: Decimal, date_order: str | None) -> C
     if not len(sample) and not (sample := typed.filter(~is_among(typed, MISSING))[:300]):
         words = as_words(text)
         return Column(words, "text") if words.count() else Column(tidy(np.full(len(text), np.nan)), "empty")
+    if np.mean([looks_like_date(cell) for cell in sample[:40].to_pylist()]) >= _NEARLY_ALL:
+        return _date_column(cells, date_order)
     if looks_numeric(sample).mean() >= _NEARLY_ALL:
         if not _are_codes(text) and (column := _settled(text, parse_numbers(text, decimal), "number", len(typed))):
             return column
-    elif np.mean([looks_like_date(cell) for cell in sample.to_pylist()]) >= _NEARLY_ALL:
-        return date_column(cells, date_order)
     elif np.mean([spelling(cell) in YES_NO for cell in sample.to_pylist()]) >= _NEARLY_ALL:
         answers = look_up(text, YES_NO)
         both = np.isin((0, 1), answers.values).all()  # a column of nothing but N may be a code
@@ -100,7 +112,7 @@ def read_column(cells: pd.Series, decimal: Decimal, date_order: str | None) -> C
     return Column(as_words(text), "text")
 
 
-def date_column(cells: pd.Series, order: str | None) -> Column:
+def _date_column(cells: pd.Series, order: str | None) -> Column:
     text = as_text(cells)
     dates = parse_dates(pd.Series(text, dtype="str"), order)
     if dates.strays.any():

@@ -6,8 +6,7 @@ from dataclasses import replace
 from ..errors import InputError
 from ..i18n import Text, msg
 from . import spec as specs
-from .cells import Column, as_text, as_words, numbers_in, tidy
-from .dates import dates_in_numbers
+from .cells import Column, as_dates, as_text, as_words, numbers_in, tidy
 from .layout import few
 from .read import Table
 from .spec import Spec
@@ -49,9 +48,8 @@ def conform(table: Table, spec: Spec) -> Table:
             columns[name] = _as_numbers(table, name)
             if name in numbers:
                 columns[name] = _in_unit(columns[name], numbers[name], remarks)
-        elif name == spec.time_column and column.holds == "number" and column.stray is None:
-            dates = dates_in_numbers(column.values)
-            columns[name] = column if dates is None else Column(dates, "date")
+        elif name == spec.time_column:
+            columns[name] = as_dates(column)
         elif name in codes:
             columns[name] = Column(as_words(as_text(table.typed(name))), "text")
     table = replace(table, columns=columns, remarks=tuple(remarks))

@@ -20,7 +20,7 @@ from ..i18n import Text, msg
 from ..records import Record
 from .limits import MOST_CELLS, MOST_MEGABYTES, check_bytes, check_shape
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp949", "cp932", "cp1252", "cp1251")  # fmt: skip
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp949", "cp932", "cp1252")  # fmt: skip
 _HEAD_ROWS = 60  # as far down as a header is looked for
 _DELIMITERS = ",;\t|"
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -85,14 +85,20 @@ def read_grid(content: bytes, name: str, reading: Reading) -> Grid:
     return _delimited(text, name, notes)
 
 
+def _telling_bytes(content: bytes) -> bytes:
+    """The different words beyond ASCII. Among thousands of digits and repeats, a few Chinese words would be outvoted."""
+    if b"\0" in content[:1_000]:  # UTF-16, or no text at all
+        return content[:200_000]
+    words = () if content.isascii() else re.finditer(rb"(?<![A-z])[A-z]*+[\x80-\xff][0-\xff]*", content)
+    return b" ".join(dict.fromkeys(word[0] for word in islice(words, 20_000)))
+
+
 def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, tuple[Text, ...]]:
     import chardet
 
-    # ASCII with a line break is itself in every listed encoding, and on a large file that is far quicker to see.
-    plain = "utf-8" if content.isascii() and b"\0" not in content else None
-    encoding = (
-        encoding or plain or chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
-    )
+    if encoding is None:
+        evidence = _telling_bytes(content)
+        encoding = chardet.detect(evidence, max_bytes=len(evidence), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("{name} is not a table. Save it as CSV, TSV, xlsx or xls.", name=name)
     try:
@@ -198,12 +204,12 @@ def _workbook(content: bytes, name: str, wanted: str | None) -> Grid:
         sheets = tuple(book.sheet_names)
         if wanted is None:
             shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            candidates = (book.get_sheet_by_name(title) for title in shown)
+            candidates = (book.get_sheet_by_name(title, load_merged_cells=False) for title in shown)
             # A cover sheet of one column is passed over, if a wider sheet follows.
             sheet = next((each for each in candidates if each.width > 1), None)
-            sheet = sheet or book.get_sheet_by_index(0)
+            sheet = sheet or book.get_sheet_by_index(0, load_merged_cells=False)
         else:
-            sheet = book.get_sheet_by_name(_sheet_name(sheets, wanted, name))
+            sheet = book.get_sheet_by_name(_sheet_name(sheets, wanted, name), load_merged_cells=False)
         check_shape(name, sheet.height - _HEAD_ROWS, sheet.width)
         rows = sheet.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile, OSError, EOFError, RuntimeError) as error:

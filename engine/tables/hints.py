@@ -16,6 +16,7 @@ CODE = re.compile(
 )
 CLASS = re.compile(r"\b(type|mode|category|kind|use)$|^(type|mode|kind) of|(类型|类别|方式)$")
 TIME = re.compile(r"^(year|yr|fiscal year|年|年份|年度)$|(^| )date$|日期$")
+DATE = re.compile(r"^day$|^date\b|\bdate$|日期$")
 PLACE = re.compile(r"^(country|iso ?3|host|recipient|nation|economy)( name| code| country)?$|^(国家|国别|东道国)")
 GROUP = re.compile(
     PLACE.pattern + r"|^(state|province|region|city|company|firm)( name| code| id)?$|^(省|省份|地区|城市|企业|公司)"

@@ -86,19 +86,23 @@ def _find_header(grid: Grid, top: Ints, filled: Ints, name: str) -> tuple[int, i
         return int(top[0]), int(top[0])
 
     def is_heading(row: int) -> bool:
+        if row == 1 and not numeric[row].any() and not text[row, 0]:  # units, perhaps only dashes, beside no name
+            return True
         words = [cell for cell in text[row, of_numbers & wordy[row]] if not looks_like_date(cell)]
         # With one column of numbers, a word in it is a heading only if what stands above cannot be one.
         enough = len(words) > 1 or (words and (not wordy[0, of_numbers].all() or top[row] > top[row - 1] + 1))
         return bool(enough and not numeric[row, of_numbers].any())
 
     last = max((row for row in range(1, later.start) if is_heading(row)), default=0)
-    if any(numeric[row, of_numbers].sum() > 1 for row in range(1, last)):  # the data had already begun
+    enough = min(2, of_numbers.sum() + (last > 0 and top[last] > top[last - 1] + 1))
+    if any(numeric[row, of_numbers].sum() >= enough for row in range(1, last)):  # the data had already begun
         last = 0
     if last == 0 and numeric[0, of_numbers].all() and any(re.fullmatch(r"-?\d+\.\d\d+", cell) for cell in text[0]):
         raise InputError("{name} starts with numbers. Add a first row of column names.", name=name)
     # Of the last two heading lines, the names are the more varied: groups repeat, and so do units.
     variety = [len(set(text[row, wordy[row]])) for row in (last - 1, last)]
-    is_units = last > 0 and variety[0] >= variety[1] and top[last] == top[last - 1] + 1
+    is_units = last > 0 and (variety[0] >= variety[1] or (not text[last, 0] and bool(text[last - 1].all())))
+    is_units = is_units and top[last] == top[last - 1] + 1
     return int(top[last - 1 if is_units else last]), int(top[last])
 
 

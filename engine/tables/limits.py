@@ -7,7 +7,7 @@ MOST_COLUMNS = 1_000
 MOST_CELLS = 120_000_000
 MOST_INDICATORS = 250
 MOST_LEVELS = 200  # of one category
-MOST_MEGABYTES = 1_500  # of a file, and of a workbook once unpacked
+MOST_MEGABYTES = 2_048  # of a file, and of a workbook once unpacked
 LARGEST_NUMBER = 1e30  # training runs in single precision
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..records import Flags, Floats
+from ..records import Flags, Floats, Ints
 from .limits import LARGEST_NUMBER
 from .words import MISSING
 
@@ -63,11 +63,12 @@ def parse_numbers(cells: pa.ChunkedArray, decimal: Decimal = "point") -> Numbers
         except pa.ArrowInvalid:
             pass  # not all plain
     coded = pc.dictionary_encode(cells.combine_chunks())
-    first = _dressed(coded.dictionary, decimal)
-    if first.strays.any():
-        second = _dressed(coded.dictionary, "comma" if decimal == "point" else "point")
-        first = second if second.strays.sum() < first.strays.sum() else first
     rows = coded.indices.to_numpy()
+    repeats = np.bincount(rows)
+    first = _dressed(coded.dictionary, repeats, decimal)
+    if first.strays.any():
+        second = _dressed(coded.dictionary, repeats, "comma" if decimal == "point" else "point")
+        first = second if repeats @ second.strays < repeats @ first.strays else first
     return Numbers(first.values[rows], first.strays[rows], first.unit, first.reworded)
 
 
@@ -88,7 +89,7 @@ def _narrow(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.replace_substring(narrow, "’", "'")
 
 
-def _dressed(cells: pa.Array, decimal: Decimal) -> Numbers:
+def _dressed(cells: pa.Array, repeats: Ints, decimal: Decimal) -> Numbers:
     parts = pc.extract_regex(_narrow(cells), _PARTS)
 
     def part(name: str) -> pa.Array:
@@ -106,7 +107,8 @@ def _dressed(cells: pa.Array, decimal: Decimal) -> Numbers:
     usable &= np.abs(values) <= LARGEST_NUMBER
 
     units = pc.utf8_trim_whitespace(pc.binary_join_element_wise(part("currency"), part("unit"), ""))
-    counts = {entry["values"]: entry["counts"] for entry in pc.value_counts(units.filter(usable)).to_pylist()}
+    found = pc.dictionary_encode(units.filter(usable))
+    counts = dict(zip(found.dictionary.to_pylist(), np.bincount(found.indices, repeats[usable]), strict=True))
     # 12 among 12% or 12万 could mean two things, but a currency sign is often left off.
     if len(counts) == 2 and "" in counts and pc.match_substring_regex(max(counts), f"^(?:{_CURRENCY})$").as_py():
         unit = max(counts)

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from ..i18n import Text, msg
@@ -43,7 +42,10 @@ class Roles:
         return suggests(hints.CODE, name) or (suggests(hints.CLASS, name) and self.has_few_levels(name))
 
     def counts_rows(self, name: str) -> bool:
-        return self.is_whole(name) and len(self.frame) > 2 and bool((np.diff(self.frame[name]) == 1).all())
+        """Whether it is a first column of serial numbers, perhaps shuffled or with some taken out."""
+        cells = self.frame[name]
+        is_serial = name == self.frame.columns[0] and self.is_whole(name) and cells.is_unique
+        return is_serial and bool(cells.max() - cells.min() < len(cells) * (2 if len(cells) > 30 else 1))
 
     def kind(self, name: str, directed: bool = False) -> Kind:
         column = self.table.columns[name]
@@ -55,6 +57,9 @@ class Roles:
             repeats = column.stray is not None and (column.values == column.values.iloc[column.stray]).sum() > 2
             if suggests(hints.CODE, name) or (repeats and self.distinct[name] <= 10 and not directed):
                 return "category"
+            return "number"
+        in_digits = column.holds == "text" and self.sample[name].str.fullmatch(r"\d+", na=True).all()
+        if in_digits and (directed or not (self.is_code(name) or self.has_few_levels(name))):  # such as 007
             return "number"
         if self.distinct[name] > FEW_LEVELS:
             return "category"
@@ -71,8 +76,8 @@ class Roles:
             return msg("coordinates")
         if self.table.columns[name].holds == "date" or (suggests(hints.TIME, name) and self.is_whole(name)):
             return msg("dates or years")
-        is_labels = self.kind(name) == "category" or self.is_code(name)
-        if (is_labels and not self.has_few_levels(name)) or (self.counts_rows(name) and name == self.frame.columns[0]):
+        is_labels = self.table.columns[name].holds == "text" or self.is_code(name)
+        if (is_labels and not self.has_few_levels(name) and self.kind(name) != "rating") or self.counts_rows(name):
             return msg("names or IDs")
         return None
 

@@ -62,9 +62,10 @@ def new_table(view: View) -> None:
 
 def draft_flow(view: View, draft: Draft) -> None:
     incoming = draft.incoming
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(plain(incoming.name), anchor=False)
-        st.button(t("Cancel"), on_click=_keep, args=(view, None))
+    top = st.container(horizontal=True, vertical_alignment="center")
+    top.subheader(plain(incoming.name), anchor=False)
+    top.button(t("Cancel"), on_click=_keep, args=(view, None))
+    refusal = st.empty()
     if incoming.problem:
         st.error(plain(incoming.problem))
     reading_choices(incoming)
@@ -78,16 +79,19 @@ def draft_flow(view: View, draft: Draft) -> None:
     spec = spec_form(view.study.key, draft) if draft.spec else None
     if draft.problem:
         st.error(plain(draft.problem))
+    label = t("Train") if draft.outcome else t("Build the weighted score")
+    pressed = top.button(label, type="primary", disabled=spec is None)
     with st.container(horizontal=True):
-        label = t("Train") if draft.outcome else t("Build the weighted score")
-        pressed = st.button(label, type="primary", disabled=spec is None)
         if spec:
             name = f"{PurePath(incoming.name).stem}.toml"
             st.download_button(t("Download the spec"), spec.to_toml(), name, on_click="ignore")
         with st.popover(t("Use a saved spec")):
             file_input(t("A spec file"), f"{incoming.key}:spec", ["toml"], lambda *file: _use_spec(draft, *file))
     if pressed and spec:
-        _train(view, draft, incoming.table, spec)
+        try:
+            _train(view, draft, incoming.table, spec)
+        except InputError as error:
+            refusal.error(plain(error))
 
 
 def _first_proposal(view: View, draft: Draft, table: Table) -> None:

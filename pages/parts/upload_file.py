@@ -156,7 +156,7 @@ def cell_editor(incoming: Incoming) -> None:
     # Places stand in for the names, some of which mean something else to the editor.
     places = [f"c{place}" for place in range(len(names))]
     headings = {
-        place: st.column_config.NumberColumn(name, format="plain") if page[name].dtype == float else name
+        place: st.column_config.NumberColumn(name, format="%.12g") if page[name].dtype == float else name
         for place, name in zip(places, names, strict=True)
     }
     st.data_editor(

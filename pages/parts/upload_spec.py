@@ -128,7 +128,7 @@ def _indicator_editor(study: str, draft: Draft) -> None:
     if key not in st.session_state:  # drawn anew, as after a visit to another tab
         draft.opening = draft.sheet
     columns = {
-        "use": config.CheckboxColumn(t("Use"), width=48, pinned=True),
+        "use": config.CheckboxColumn(t("Use"), width=62, pinned=True),
         "column": config.TextColumn(t("Column"), disabled=True, width=150, pinned=True),
         "weight": None if draft.outcome else config.NumberColumn(t("Weight"), min_value=0.0, width=70),
         "direction": config.SelectboxColumn(

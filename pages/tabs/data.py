@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.display import score_text
+from engine.display import shown_scores
 from engine.errors import InputError
 from engine.grades import LETTERS
 from engine.i18n import language, msg, speaking, t
@@ -77,7 +77,8 @@ def _chooser(view: View) -> None:
     study = view.study.key
     names, key, attempt = source_choices(study, downloadable=True), f"source:{study}", f"download:{study}"
 
-    def choose() -> None:
+    def choose(source: str | None = None) -> None:
+        st.session_state[key] = source or st.session_state[key]
         st.session_state.pop(attempt, None)
         workers().release(slot(attempt))
         if st.session_state[key] == PUBLIC and not is_downloaded(study):
@@ -96,6 +97,8 @@ def _chooser(view: View) -> None:
             on_change=choose,
             placeholder=t("None"),
         )
+        if view.source == SIMULATED and PUBLIC in names:
+            st.button(t("Use real public data"), on_click=choose, args=(PUBLIC,), help=plain(names[PUBLIC]))
         if view.source in names and view.source not in (SIMULATED, PUBLIC):
             with st.popover(t("Delete")):
                 st.write(t("This removes the table and the models trained on it. Saved scenarios stay."))
@@ -154,7 +157,7 @@ def _preview(
     first = [name for name in spec.name_columns if name in frame]
     columns = [(heading(spec, name), frame[name].to_numpy()) for name in first]
     columns += [(t("Grade"), np.array(list(LETTERS))[view.model.grades.of(scores)])]
-    columns += [(t("Score"), np.array([score_text(spec, score) for score in scores]))]
+    columns += [(t("Score"), shown_scores(spec, scores))]
     columns += [] if notes is None else [(t("Note"), notes.to_numpy())]
     columns += [(heading(spec, name), frame[name].to_numpy()) for name in frame.columns.drop(first)]
     st.dataframe(
