@@ -12,8 +12,9 @@ from .analysis.ten_cases import ten_cases
 from .cache import Cached
 from .errors import InputError
 from .i18n import Text, msg
+from .lab.warming import warm_lab
 from .progress import SILENT, Progress
-from .studies import study
+from .studies import studies, study
 from .studies.supply_chain_experiment import experiment
 from .tables.dataset import Dataset, simulated
 from .tables.public import PUBLIC_STUDIES, is_downloaded, public_dataset
@@ -52,10 +53,19 @@ def tab_work(key: str, dataset: Dataset) -> list[Work]:
     return [(task, (dataset, settings)) for task in tasks.get(key, [])]
 
 
-def warm(keys: Sequence[str], models_only: bool = False, progress: Progress = SILENT) -> list[Text]:
-    """Both recipes' models of each table, and its tabs' results. Gives a line for whatever a table refused."""
+def warm(keys: Sequence[str] = (), models_only: bool = False, progress: Progress = SILENT) -> list[Text]:
+    """These studies, or with none all of them and the optimizer lab. Gives a line for whatever a table refused."""
+    chosen = [study(key) for key in keys] or studies()
+    refusals = _warm_studies([one.key for one in chosen], models_only, progress.part(0, 0.9))
+    if not keys and not models_only:
+        warm_lab(progress.part(0.9, 1, msg("Optimizer lab")))
+    return refusals
+
+
+def _warm_studies(keys: list[str], models_only: bool, progress: Progress) -> list[Text]:
+    """Both recipes' models of each table, and its tabs' results, on all cores."""
     wanted: list[tuple[Text, Work]] = []
-    for key in [study(key).key for key in keys]:  # a wrong name is refused before any work
+    for key in keys:
         for name, dataset in tables(key):
             recipes = [study(key).settings(recipe=recipe) for recipe in ("recommended", "published")]
             work: list[Work] = [(fit_model, (key, dataset, settings)) for settings in recipes]

@@ -30,6 +30,7 @@ def page() -> None:
     except InputError as error:
         st.info(plain(error))
         return
+    rerun_on("presenter", "server", "door", "rounds")
     _take_up_the_room()
     part, view = _header()
     if part == "room":

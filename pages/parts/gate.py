@@ -29,6 +29,7 @@ _OWN_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE
 _PROXY_HEADER = re.compile(r"via|.*forwarded.*|.*-(real|client|connecting)-ip|x-original-.*|client-ip")
 _TOKEN = re.compile(r"[\w-]{43}", re.ASCII)
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+_THIS_RUN = secrets.token_hex(6)  # Streamlit reconnects after a restart, but does not run the page again
 _FORM_BYTES = 2**16  # what an upload's envelope may add to its file
 
 
@@ -103,7 +104,7 @@ def _answer(visit: HTTPConnection, owner: str, key: str) -> ASGIApp | None:
 def pulse() -> dict[str, str]:
     """A stamp for each topic in the room. A page that holds an older one runs again."""
     present = hashlib.sha256(repr(sorted(door.connected())).encode()).hexdigest()[:12]
-    return stamps() | {"connected": present}
+    return stamps() | {"connected": present, "server": _THIS_RUN}
 
 
 def _join(visit: HTTPConnection, owner: str, key: str) -> ASGIApp:

@@ -18,8 +18,8 @@ def show_ballot(guest: Guest) -> None:
     sitting = sittings[-1]
     st.subheader(t("Round {number}", number=sitting.number), anchor=False)
     if not sitting.is_open:
-        show_refusal("vote")
-        st.info(t("This round has closed."))
+        counted = t("This round has closed, and your ratings count.")
+        st.info(counted if sitting.vote_of(guest) else t("This round closed without ratings from you."))
         for key, words in _feedback(sitting, guest).items():
             st.markdown(f"**{plain(next(item.name for item in sitting.ballot.items if item.key == key))}**  \n{words}")
         return
@@ -29,14 +29,11 @@ def show_ballot(guest: Guest) -> None:
     feedback, own = _feedback(sittings[-2], guest) if len(sittings) > 1 else {}, sitting.vote_of(guest)
     keys = {item.key: f"mark-{sitting.id}-{place}" for place, item in enumerate(sitting.ballot.items)}
 
-    def send() -> None:
-        panel.vote(guest, sitting.id, {item: st.session_state[key] for item, key in keys.items()})
-
     with st.form(f"ballot-{sitting.id}", border=False):
         for item, name in zip(sitting.ballot.items, sitting.ballot.names, strict=True):
             with st.container(gap="xxsmall"):
                 st.segmented_control(
-                    f"**{plain(name)}**",
+                    plain(name),
                     panel.SCALE,
                     default=own.get(item.key),
                     key=keys[item.key],
@@ -46,10 +43,13 @@ def show_ballot(guest: Guest) -> None:
                 if item.key in feedback:
                     st.caption(feedback[item.key])
         label = t("Revise my ratings") if own else t("Send my ratings")
-        st.form_submit_button(
-            label, key="send-vote", on_click=attempt, args=("vote", send), type="primary", width="stretch"
-        )
-    show_refusal("vote")
+        # Not a callback: a server that has just restarted knows of none, and would drop the first vote.
+        if st.form_submit_button(label, key="send-vote", type="primary", width="stretch"):
+            attempt(
+                sitting.id, panel.vote, guest, sitting.id, {item: st.session_state[key] for item, key in keys.items()}
+            )
+            st.rerun()
+    show_refusal(sitting.id)
     if len(own) == len(keys):
         st.success(t("Your ratings are in. You can revise them until the round closes."))
     elif own:

@@ -94,6 +94,6 @@ def _guests(presenter: Presenter) -> None:
 
 @st.fragment
 def head_count() -> None:
-    rerun_on("count", "door", "connected")
+    rerun_on("count", "connected")
     if door.current_key():
         st.badge(t("Room open, {count} connected", count=len(door.connected())), color="green")

@@ -34,6 +34,7 @@ def page() -> None:
     following = tab == "dials" and not _branch()
     rerun_on(
         "guest",
+        "server",
         "door",
         "scene",
         "rounds",

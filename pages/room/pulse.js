@@ -11,7 +11,8 @@ async function ask(watcher) {
     const now = answer.ok ? await answer.json() : {};
     const news = answer.status === 403 || (answer.ok && Object.keys(seen).some((topic) => seen[topic] !== (now[topic] ?? "")));
     // A rerun would cut short the run under way, which may be saving a vote.
-    const busy = document.querySelector('[data-test-script-state="running"], [data-test-script-state="rerunRequested"]');
+    const { testScriptState, testConnectionState } = document.querySelector('[data-testid="stApp"]').dataset;
+    const busy = testConnectionState !== "CONNECTED" || ["running", "rerunRequested"].includes(testScriptState);
     if (news && !busy && watcher.live && seen === watcher.data.seen && Date.now() > watcher.quietUntil) {
       watcher.quietUntil = Date.now() + RETRY_MS;
       watcher.trigger("news", Date.now());

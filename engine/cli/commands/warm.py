@@ -1,7 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
 from ...i18n import t
-from ...studies import studies
 from ..output import print_notes, terminal_progress
 
 
@@ -17,5 +16,5 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from ...warming import warm
 
-    print_notes(warm(args.studies or [study.key for study in studies()], args.models_only, terminal_progress()))
+    print_notes(warm(args.studies, args.models_only, terminal_progress()))
     print(t("The cache is warm."))

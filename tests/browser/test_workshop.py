@@ -1,0 +1,130 @@
+import sys
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.serving import serve
+
+from ..homes import own_home as own_home
+from .actions import score, settled, type_value
+
+REHEARSAL = [sys.executable, "-m", "engine", "workshop", "--rehearse", "--no-browser", "--port={port}"]
+PHONE = {"viewport": {"width": 390, "height": 844}}
+INDICATORS = ["Political risk", "Average tariff", "Customs clearance"]
+
+
+def idle(page):
+    app = page.get_by_test_id("stApp")
+    expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
+    expect(app).to_have_attribute("data-test-script-state", "notRunning")
+    return page
+
+
+def press(page, name):
+    idle(page).get_by_role("button", name=name).first.click()
+
+
+def go_to(page, part):
+    choice = idle(page).get_by_role("radio", name=part, exact=True)
+    choice.click()
+    expect(choice).to_be_checked()
+
+
+def rate(guest, ratings):
+    for row, rating in enumerate(ratings):
+        guest.get_by_test_id("stForm").get_by_role("radiogroup").nth(row).get_by_role("radio").nth(rating - 1).click()
+
+
+def vote(guest, number, ratings):
+    expect(guest.get_by_role("heading", name=f"Round {number}")).to_be_visible()
+    rate(idle(guest), ratings)
+    press(guest, "Send my ratings")
+    expect(guest.get_by_text("Your ratings are in")).to_be_visible()
+
+
+def ballots(presenter):
+    return presenter.get_by_test_id("stMetricValue").first
+
+
+def exported(presenter, number):
+    with presenter.expect_download() as started:
+        press(presenter, "Export votes")
+    assert started.value.suggested_filename == f"delphi-round-{number}.csv"
+    return sorted(pd.read_csv(started.value.path(), index_col=0).T.to_numpy().tolist())
+
+
+def test_a_presenter_and_three_guests(own_home, browse):
+    with serve(own_home, command=REHEARSAL) as server:
+        presenter = browse(f"{server.url}/workshop")
+        press(presenter, "Open the room")
+        link = presenter.get_by_test_id("stCode").inner_text().strip()
+        site = link.partition("/join/")[0]
+        stranger = browse(f"{site}/workshop")
+        expect(stranger.locator("body")).to_contain_text("This is a private workshop")
+        assert not stranger.locator("script").count()
+        guests = first, second, third = [browse(link, **PHONE) for _ in range(3)]
+        expect(presenter.get_by_text("Room open, 3 connected")).to_be_visible()
+
+        # The presenter's address gives a guest the guests' page and nothing else.
+        third.goto(f"{site}/workshop?part=delphi")
+        expect(third.get_by_text("You are following the presenter")).to_be_visible()
+        expect(third.get_by_role("radio", name="Delphi")).to_have_count(0)
+        expect(third.get_by_role("link", name="Optimizer lab")).to_have_count(0)
+        third.goto(site)
+
+        # Guests follow the story until they move a dial, which moves nobody else's.
+        go_to(presenter, "Present")
+        base = score(presenter)
+        press(presenter, "Start the story")
+        press(presenter, "Next")
+        expect(presenter.get_by_test_id("score")).not_to_have_text(base)
+        shocked = score(presenter)
+        expect(first.get_by_test_id("score")).to_have_text(shocked)
+        own = score(type_value(settled(first), "Customs clearance", 2))
+        press(first, "Send to the wall")
+        go_to(presenter, "Wall")
+        expect(presenter.get_by_test_id("scenario")).to_contain_text(own)
+        expect(second.get_by_test_id("score")).to_have_text(shocked)
+        assert own != shocked
+
+        go_to(presenter, "Delphi")
+        presenter.get_by_role("button", name="Clear all").click()
+        for name in INDICATORS:
+            presenter.get_by_role("combobox", name="Indicators to rate").fill(name)
+            presenter.get_by_role("option", name=name, exact=True).click()
+        presenter.keyboard.press("Escape")
+        press(presenter, "Open round 1")
+        vote(first, 1, [5, 1, 4])
+        vote(second, 1, [4, 5, 3])
+        expect(ballots(presenter)).to_have_text("2")
+
+    expect(third.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    with serve(own_home, command=REHEARSAL, port=server.port):
+        vote(third, 1, [5, 2, 4])  # nobody reloads or scans again
+        expect(ballots(presenter)).to_have_text("3")
+        expect(presenter.get_by_text("Room open, 3 connected")).to_be_visible()
+        rate(idle(second), [5])
+        press(second, "Revise my ratings")
+        expect(presenter.get_by_text("W = 0.576")).to_be_visible()  # 12 × 9.5 / (9 × 24 − 3 × 6)
+        assert exported(presenter, 1) == [[5, 1, 4], [5, 2, 4], [5, 5, 3]]
+
+        press(presenter, "Next round")
+        press(presenter, "Open round 2")
+        expect(first.get_by_text("Round 1: the group gave 3.7 ± 0.6, CV 0.16. You gave 4.")).to_be_visible()
+        for guest, ratings in zip(guests, ([5, 4], [5, 3], [4, 4]), strict=True):
+            vote(guest, 2, ratings)
+        press(presenter, "Enter paper ballots")
+        presenter.get_by_role("dialog").get_by_role("textbox").fill("4 3")
+        press(presenter, "Save the paper ballots")
+        expect(ballots(presenter)).to_have_text("4")
+        assert exported(presenter, 2) == [[4, 3], [4, 4], [5, 3], [5, 4]]
+
+        go_to(first, "Dials")
+        expect(first.get_by_test_id("score")).to_have_text(shocked)  # the story kept its place too
+        press(presenter, "Apply the kept indicators")
+        expect(first.get_by_role("slider")).to_have_count(2)
+
+        go_to(presenter, "Room")
+        press(presenter, "Close the room")
+        press(presenter, "Close it now")
+        expect(first.get_by_text("This room is closed")).to_be_visible()
