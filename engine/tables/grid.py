@@ -88,7 +88,7 @@ def read_grid(content: bytes, name: str, reading: Reading) -> Grid:
 def _telling_bytes(content: bytes) -> bytes:
     """The different words beyond ASCII. Among thousands of digits and repeats, a few Chinese words would be outvoted."""
     if b"\0" in content[:1_000]:  # UTF-16, or no text at all
-        return content[:200_000]
+        return content
     words = () if content.isascii() else re.finditer(rb"(?<![A-z])[A-z]*+[\x80-\xff][0-\xff]*", content)
     return b" ".join(dict.fromkeys(word[0] for word in islice(words, 20_000)))
 
@@ -97,8 +97,7 @@ def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, tuple
     import chardet
 
     if encoding is None:
-        evidence = _telling_bytes(content)
-        encoding = chardet.detect(evidence, max_bytes=len(evidence), include_encodings=ENCODINGS)["encoding"]
+        encoding = chardet.detect(_telling_bytes(content), include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError("{name} is not a table. Save it as CSV, TSV, xlsx or xls.", name=name)
     try:
