@@ -49,7 +49,7 @@ def chain(trained):
     return model, scenario_of(model, simulated("supply-chain").frame, 3).moved(model.spec, {"customs_days": 12})
 
 
-@pytest.mark.parametrize(("key", "language"), zip(study_keys(), cycle(["en", "zh"])))
+@pytest.mark.parametrize(("key", "language"), list(zip(study_keys(), cycle(["en", "zh"]))))
 def test_every_study_has_a_whole_report(trained, key, language):
     model = trained(key)
     scenario = scenario_of(model, simulated(key).frame, 2)

@@ -61,7 +61,8 @@ class Hosts:
         spec, values = model.spec, model.values(frame)
         host, column = host_of_rows(spec, frame, values)
         counts = np.bincount(host)
-        dated = spec.time_column or next((name for name in spec.name_columns if frame[name].dtype.kind in "iM"), "")
+        sortable = frame.select_dtypes(["integer", "datetime"]).columns  # a year among the name columns tells the time
+        dated = spec.time_column or next((name for name in spec.name_columns if name in sortable), "")
         order = np.lexsort((ranks(frame, dated), host)) if dated else np.argsort(host, kind="stable")
         listed = np.argsort(-counts, kind="stable")[:MOST_HOSTS]
         latest = order[np.cumsum(counts) - 1][listed]
@@ -118,14 +119,21 @@ class Atlas:
         columns = zip(self.zones.centres.T, self.ramps, strict=True)
         return np.array([np.interp(centres, ramp.y, ramp.x) for centres, ramp in columns]).T
 
-    def traits(self, zone: int, most: int = 2) -> list[str]:
-        """Where a zone's centre leads all others, widest lead first; failing that, where it trails them."""
-        centres, names = self.zones.centres, self.attributes()
+    def marks(self, zone: int) -> list[tuple[int, bool]]:
+        """Two host inputs on which a zone's centre leads all others (True) or, failing that, trails them."""
+        centres = self.zones.centres
         others = np.delete(centres, zone, axis=0)
         lead, lag = centres[zone] - others.max(0), others.min(0) - centres[zone]
-        high = [t("{name} high", name=names[at]) for at in np.argsort(-lead) if lead[at] > max(0, lead.max() / 4)]
-        low = [t("{name} low", name=names[at]) for at in np.argsort(-lag) if lag[at] > 0]
-        return (high + low)[:most] or [t("Between the other zones")]
+        high = [(int(at), True) for at in np.argsort(-lead) if lead[at] > max(0, lead.max() / 4)]
+        return (high + [(int(at), False) for at in np.argsort(-lag) if lag[at] > 0])[:2]
+
+    def traits(self, zone: int) -> list[str]:
+        names = self.attributes()
+        found = [
+            t("{name} high", name=names[at]) if leads else t("{name} low", name=names[at])
+            for at, leads in self.marks(zone)
+        ]
+        return found or [t("Between the other zones")]
 
     def labels(self) -> list[str]:
         return zone_labels(len(self.zones.centres))

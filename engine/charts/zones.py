@@ -1,6 +1,7 @@
 """How the hosts fall into zones: the map-size sweep, the relief, the centres and the memberships."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -25,7 +26,9 @@ _FINE = 96  # points along each side of the drawn relief
 
 def zone_colours(labels: tuple[str, ...]) -> alt.Color:
     columns = alt.ExprRef("width < 520 ? 1 : 2")
-    key = alt.Legend(title=None, orient="top", columns=columns, labelLimit=330)
+    key = alt.Legend(
+        title=None, orient="top", columns=columns, labelLimit=alt.ExprRef("min(340, width - 10)"), symbolStrokeWidth=0
+    )
     legend = key if len(labels) > 1 else None
     return alt.Color("zone:N", scale=alt.Scale(domain=labels, range=ZONE_COLOURS[: len(labels)]), legend=legend)
 
@@ -113,7 +116,7 @@ def _bands(relief: Floats) -> pd.DataFrame:
 @layout
 def _relief(size: int, labels: tuple[str, ...]) -> alt.LayerChart:
     scale = alt.Scale(domain=[0, size], nice=False)
-    place = {"x": alt.X("x:Q", axis=None, scale=scale), "y": alt.Y("y:Q", axis=None, scale=scale)}
+    place = alt.X("x:Q", axis=None, scale=scale), alt.Y("y:Q", axis=None, scale=scale)
     heights = alt.Scale(domain=list(range(len(_HEIGHTS))), range=_HEIGHTS)
     ends = f"datum.value ? '{t('Ridge: a gap between hosts')}' : '{t('Valley: similar hosts')}'"
     key = alt.Legend(
@@ -125,9 +128,9 @@ def _relief(size: int, labels: tuple[str, ...]) -> alt.LayerChart:
         symbolStrokeColor=MUTED,
         symbolStrokeWidth=0.5,
     )
-    here = rows("here").encode(**place)
+    here = rows("here").encode(*place)
     side = f"datum.x < {size / 2}"
-    beside = {
+    beside: dict[str, Any] = {
         "align": alt.ExprRef(f"{side} ? 'left' : 'right'"),
         "dx": alt.ExprRef(f"{side} ? 17 : -17"),
         "text": t("On the dials"),
@@ -136,7 +139,7 @@ def _relief(size: int, labels: tuple[str, ...]) -> alt.LayerChart:
         rows("ground")
         .mark_rect(strokeWidth=1)
         .encode(
-            **place,
+            *place,
             x2="x2:Q",
             y2="y2:Q",
             color=alt.Color("band:O", scale=heights, legend=key),
@@ -145,7 +148,7 @@ def _relief(size: int, labels: tuple[str, ...]) -> alt.LayerChart:
         rows("hosts")
         .mark_circle(size=70, opacity=1, stroke=_LIGHT, strokeWidth=0.8)
         .encode(
-            **place,
+            *place,
             color=zone_colours(labels),
             tooltip=[alt.Tooltip("name:N", title=t("Host")), alt.Tooltip("zone:N", title=t("Zone"))],
         ),
@@ -153,13 +156,15 @@ def _relief(size: int, labels: tuple[str, ...]) -> alt.LayerChart:
         here.mark_text(**beside, stroke=_LIGHT, strokeWidth=3, strokeJoin="round"),
         here.mark_text(**beside, color=_DARK),
     ]
-    return alt.LayerChart(layer=layers, height=480).resolve_scale(color="independent")
+    return alt.LayerChart(layer=layers, height=480, resolve={"scale": {"color": "independent"}})
 
 
 def centres_chart(atlas: Atlas) -> Figure:
-    """Each zone's centre in real units, for the attributes on which the zones differ most."""
+    """Each zone's centre in real units, for the attributes that name the zones and those that differ most."""
     centres, real, labels = atlas.zones.centres, atlas.centres_in_units(), atlas.labels()
-    shown = np.sort(np.argsort(-np.ptp(centres, axis=0), kind="stable")[:MOST_ATTRIBUTES])
+    interest = np.ptp(centres, axis=0)
+    interest[[at for zone in range(len(centres)) for at, _ in atlas.marks(zone)]] = np.inf
+    shown = np.sort(np.argsort(-interest, kind="stable")[:MOST_ATTRIBUTES])
     indicators, attributes = atlas.indicators(), atlas.attributes()
     is_share = [indicator.kind in ("category", "yes_no") for indicator in indicators]
     names = [attributes[at] if is_share[at] else axis_title(indicators[at]) for at in shown]
@@ -187,7 +192,9 @@ def _centres() -> alt.LayerChart:
         cells.mark_rect(color=ACCENT).encode(opacity=shade),
         cells.mark_text(color=INK, fontWeight=alt.ExprRef("datum.leads ? 'bold' : 'normal'")).encode(text="text:N"),
     ]
-    return alt.LayerChart(layer=layers, height=alt.Step(24))
+    return alt.LayerChart(
+        layer=layers, height=alt.Step(24), autosize=alt.AutoSizeParams(type="fit-x", contains="padding")
+    )
 
 
 def memberships_chart(atlas: Atlas, names: Sequence[str], memberships: Floats) -> Figure:
@@ -218,4 +225,6 @@ def _memberships(labels: tuple[str, ...]) -> alt.LayerChart:
         .mark_text(color=_LIGHT, fontSize=11, fontWeight="bold")
         .encode(x="middle:Q", text=alt.Text("share:Q", format=".0%")),
     ]
-    return alt.LayerChart(layer=layers, height=alt.Step(24))
+    return alt.LayerChart(
+        layer=layers, height=alt.Step(24), autosize=alt.AutoSizeParams(type="fit-x", contains="padding")
+    )

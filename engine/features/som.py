@@ -10,7 +10,7 @@ from ..records import Floats, Ints
 RUNS = 10  # of each map size, as in the paper
 SMALLEST_SHARE = 0.04  # of the hosts: fewer make no basin
 _FEWEST_HOSTS = 3
-_DEPTH = 0.1  # a basin lies below its lowest pass by this share of the relief's mean height, and of its range
+_DEPTH = 0.25  # a basin lies below its lowest pass by this share of the relief's range
 _STEPS_PER_CELL = 6
 
 
@@ -73,7 +73,7 @@ def find_basins(relief: Floats, hits: Ints) -> Ints:
     """Flood the relief from its lowest cell up. Where two pools meet, a shallow or nearly empty one joins the other."""
     size, heights = len(relief), relief.ravel()
     least_depth, least_hosts = (
-        _DEPTH * max(heights.mean(), np.ptp(heights)),
+        _DEPTH * np.ptp(heights),
         max(_FEWEST_HOSTS, SMALLEST_SHARE * hits.sum()),
     )
     pools = np.full(relief.shape, -1)  # a pool is named after its lowest cell

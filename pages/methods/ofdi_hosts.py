@@ -19,7 +19,7 @@ from ..parts.background import background
 from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.widgets import chart, plain
-from .ofdi_zones import closeness, has_hosts, hosts_of
+from .ofdi_shared import closeness, has_hosts, hosts_of
 
 
 def render(view: View) -> None:
@@ -104,7 +104,10 @@ def _table(view: View, hosts: Hosts, ranking: HostRanking) -> None:
         "high": figure(t("90% to")),
         "grade": t("Grade"),
     }
-    st.dataframe(pd.DataFrame(columns), column_config=headings, hide_index=True, height=min(318, 38 + 35 * len(low)))
+    frame = pd.DataFrame(columns)
+    if (ranking.best == 1).all():  # any other order would suggest a ranking
+        frame = frame.sort_values("host")
+    st.dataframe(frame, column_config=headings, hide_index=True, height=300 if len(frame) > 8 else "content")
 
 
 HOSTS = Tab("hosts", msg("Hosts"), render, live=True)

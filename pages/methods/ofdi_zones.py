@@ -7,46 +7,21 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.analysis.hosts import CLOSE, SEPARATE, Atlas, Hosts, two_largest
-from engine.analysis.map_sweep import SIZES, sweep_maps
+from engine.analysis.hosts import CLOSE, SEPARATE, Atlas, two_largest
 from engine.charts import zones as charts
 from engine.display import number
 from engine.i18n import language, msg, t
-from engine.studies.ofdi import OfdiSettings
-from engine.studies.ofdi_zoning import FEWEST_HOSTS, MOST_ZONES, host_positions
+from engine.records import Floats
+from engine.studies.ofdi_zoning import FEWEST_HOSTS, MOST_ZONES
 
-from ..parts.background import background
 from ..parts.loaded import Loaded
 from ..parts.tab import Tab
 from ..parts.view import View
-from ..parts.widgets import chart, plain, setting_widget
+from ..parts.widgets import chart, plain
+from .ofdi_map import map_size, relief
+from .ofdi_shared import closeness, has_hosts, hosts_of, listed_hosts
 
 _MOST_BARS = 20
-
-
-@lru_cache(maxsize=8)
-def _hosts(loaded: Loaded, _language: str) -> Hosts:
-    return Hosts.of(loaded.model, loaded.table.frame)
-
-
-def hosts_of(view: View) -> Hosts:
-    return _hosts(view.loaded, language())
-
-
-def closeness() -> float:
-    """How near two memberships must be for a host to be in both zones. No model depends on it."""
-    return float(st.session_state.get("close", 100 * CLOSE)) / 100
-
-
-def has_hosts(view: View) -> bool:
-    """Where no indicator describes the host, it also says so."""
-    if not host_positions(view.spec):
-        st.info(
-            t(
-                "No indicator is marked as describing the host. Mark the host's columns in the Data tab to get zones and a ranking of hosts."
-            )
-        )
-    return bool(host_positions(view.spec))
 
 
 def render(view: View) -> None:
@@ -60,7 +35,7 @@ def render(view: View) -> None:
             )
         )
         return
-    steps = {_map_size: t("Map size"), _relief: t("Relief"), _zones: t("Zones"), _memberships: t("Memberships")}
+    steps = {map_size: t("Map size"), relief: t("Relief"), _zones: t("Zones"), _memberships: t("Memberships")}
     labels = [f"{place} · {name}" for place, name in enumerate(steps.values(), 1)]
     step = st.segmented_control(
         t("Step of the method"),
@@ -90,65 +65,6 @@ def _optional_setting(view: View, name: str, label: str, choices: Mapping[float,
         help=help,
         width=190,
         on_change=lambda: view.configure(**{f"zones.{name}": st.session_state[key] or None}),
-    )
-
-
-def _size_setting(view: View) -> None:
-    sizes = sorted({*SIZES, view.settings.zones.map_size})
-    setting_widget(
-        view, "zones.map_size", st.selectbox, t("Map size"), sizes, format_func="{0} × {0}".format, width=130
-    )
-
-
-def _map_size(view: View) -> None:
-    _size_setting(view)
-    used = view.loaded.settings
-    sweep = background(
-        "map-sweep", sweep_maps, view.dataset, OfdiSettings(recipe=used.recipe, seed=used.seed, inputs=used.inputs)
-    )
-    if sweep is None:
-        return
-    st.markdown(f"**{plain(sweep.verdict())}**")
-    chart(charts.sweep_chart(sweep))
-    st.caption(
-        t(
-            "Each size is run ten times. A circle counts the runs that found that many basins, and the line joins the averages."
-        )
-    )
-    figures = {
-        f"{trial.size} × {trial.size}": {
-            t("Mean count"): f"{np.mean(trial.counts):.1f}",
-            t("Quantisation error"): f"{trial.quantisation_error:.2f}",
-            t("Topographic error"): f"{trial.topographic_error:.0%}",
-        }
-        for trial in sweep.trials
-    }
-    st.table(pd.DataFrame(figures), border="horizontal")
-    st.caption(
-        t(
-            "Quantisation error is a host's mean distance from its cell. Topographic error is the share of hosts whose two nearest cells are not neighbours."
-        )
-    )
-
-
-def _relief(view: View) -> None:
-    record = view.model.record
-    words = {
-        "size": len(record["relief"]),
-        "count": int(record["basins"].max()) + 1,
-        "mean": f"{record['basin_counts'].mean():.1f}",
-    }
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            "**" + t("Basins on this {size} × {size} map: {count} (ten runs average {mean})", **words) + "**",
-            width="stretch",
-        )
-        _size_setting(view)
-    chart(charts.relief_chart(view.model, hosts_of(view), view.values))
-    st.caption(
-        t(
-            "The map puts similar hosts on nearby cells. Height is the distance between neighbouring cells (the U-matrix), so each valley suggests a zone."
-        )
     )
 
 
@@ -230,10 +146,10 @@ def _described(view: View, atlas: Atlas) -> None:
 def _silhouette(loaded: Loaded) -> float:
     atlas = Atlas.of(loaded.model)
     assert atlas is not None
-    return atlas.silhouette(_hosts(loaded, language()).values)
+    return atlas.silhouette(listed_hosts(loaded, language()).values)
 
 
-def _fuzzifiers_tried(tried: np.ndarray) -> None:
+def _fuzzifiers_tried(tried: Floats) -> None:
     rows = [
         {
             t("Fuzzifier m"): f"{fuzzifier:g}",
@@ -284,7 +200,7 @@ def _memberships(view: View) -> None:
         frame = pd.DataFrame(shares, pd.Index(hosts.names, name=t("Host")), atlas.labels())
         table.dataframe(
             (100 * frame).sort_index(),
-            column_config={label: st.column_config.NumberColumn(format="%.0f%%") for label in frame},
+            column_config={label: st.column_config.NumberColumn(format="%.0f%%") for label in atlas.labels()},
         )
 
 
