@@ -124,15 +124,15 @@ def _descend(
         if step % max(_CHECK_EVERY, steps // 25) == 0 or step == steps:
             checked = row_losses(network.forward(weights, check_inputs), check_targets, whole.loss).mean(1)
             errors = (checked * check_left_out).reshape(len(decays), -1).sum(1) / check_targets.shape[1]
-            history.append([step, *errors])
+            taught = (checked * ~check_left_out).reshape(len(decays), -1).sum(1) / (
+                ~check_left_out[: len(starts)]
+            ).sum()
+            history.append([np.full(len(decays), step), errors, taught])
             if errors.min() < best[0]:
                 leader = int(errors.argmin())
                 best = (errors.min(), weights.reshape(len(decays), len(starts), -1)[leader], leader, step)
             progress(step / steps)
     _, chosen, leader, stopped = best
-    left_out_curve = np.array(history)[:, [0, 1 + leader]]
-    return chosen, {
-        "left_out_curve": left_out_curve,
-        "decay": np.array([decays[leader]]),
-        "stopped": np.array([stopped]),
-    }
+    checks = np.array(history)[:, :, leader]
+    curves = {"left_out_curve": checks[:, [0, 1]], "taught_curve": checks[:, [0, 2]]}
+    return chosen, curves | {"decay": np.array([decays[leader]]), "stopped": np.array([stopped])}

@@ -42,7 +42,11 @@ def explore(
     if not view.ready:
         return
     opening = first if first and view.has_table else overview.TAB
-    method = [*tabs, training_tab(controls)] if view.has_table and view.model.validation else []
+    method = [
+        tab
+        for tab in (*tabs, training_tab(controls))
+        if view.has_table and (view.model.validation or not tab.needs_outcome)
+    ]
     offered = [opening, why.TAB, reach.TAB, stress.TAB, scenarios.TAB, *method, trust.TAB, data.TAB]
     left, right = st.columns([5, 8], gap="medium")
     with right:

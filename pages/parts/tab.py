@@ -16,3 +16,4 @@ class Tab:
     title: Text
     render: Callable[[View], None]
     live: bool = False  # it depends on the dials, so each move draws it again
+    needs_outcome: bool = True  # a weighted score, which learns nothing, does not get it

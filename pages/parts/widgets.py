@@ -22,7 +22,8 @@ def plain(text: object) -> str:
 
 def chart(figure: Figure, **options: Any) -> Any:
     """Draw a figure across its column. `options` go to `st.vega_lite_chart`."""
-    spec = figure.layout | {"datasets": dict(figure.data)}
+    # Streamlit would draw a chart of many marks on a canvas, where the ink cannot follow the theme.
+    spec = figure.layout | {"datasets": dict(figure.data), "usermeta": {"embedOptions": {"renderer": "svg"}}}
     return st.vega_lite_chart(spec=spec, alt=figure.description, **{"width": "stretch"} | options)
 
 
