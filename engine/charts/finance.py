@@ -21,9 +21,7 @@ def _key(field: str, colours: dict[str, str]) -> alt.Color:
 def early_stopping(model: Model) -> Figure:
     names = {"taught_curve": t("Rows it learns from"), "left_out_curve": t("Rows set aside")}
     curves = [
-        pd.DataFrame(model.record[key], columns=["step", "error"]).assign(rows=name)
-        for key, name in names.items()
-        if key in model.record
+        pd.DataFrame(model.record[key], columns=["step", "error"]).assign(rows=name) for key, name in names.items()
     ]
     data = {"curves": pd.concat(curves, ignore_index=True), "stop": pd.DataFrame({"step": model.record["stopped"]})}
     return Figure(_early_stopping(), data, t("The error at each step of training"))

@@ -137,12 +137,12 @@ def _map(frame: Frame, is_wide: bool) -> alt.LayerChart:
         land,
         rows("operating").mark_square(size=7 if is_wide else 10, color=MUTED, opacity=0.8, aria=False).encode(**place),
         pick(dots.encode(colour, **place, tooltip=tips)),
-        leaders.mark_rule(color=INK).encode(longitude2="true_x:Q", latitude2="true_y:Q"),
+        leaders.mark_rule(color=MUTED, strokeWidth=1.5).encode(longitude2="true_x:Q", latitude2="true_y:Q"),
         leaders.mark_circle(size=300, opacity=1, stroke=INK, strokeWidth=0.8, cursor="pointer").encode(colour),
         leaders.transform_filter("datum.rank < 100")
         .mark_text(color=ink, fontSize=11, fontWeight="bold", dy=0.5, cursor="pointer")
         .encode(text="rank:Q"),
-        rows("here").mark_point(size=520, stroke=INK, strokeWidth=1.8, opacity=1).encode(**place),
+        rows("here").mark_point(size=560, stroke=INK, strokeWidth=2, opacity=1).encode(**place),
     ]
     projection = alt.Projection(type="identity", reflectY=True)
     return alt.LayerChart(layer=layers, projection=projection, height=_HEIGHTS[is_wide] + 50)

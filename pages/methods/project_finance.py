@@ -75,4 +75,4 @@ def _ten_cases(view: View) -> None:
     setting_widget(view, "ten_cases", st.toggle, t("Put a model of only ten cases on the dials"))
 
 
-METHOD = Tab("method", msg("Method"), render, live=True)
+METHOD = Tab("method", msg("Method"), render, live=True, needs_outcome=False)

@@ -95,4 +95,4 @@ def _weights(view: View) -> None:
     weight_matrices(view, [t("Component {name}", name=name) for name in output_names(_fitted_components(view))])
 
 
-METHOD = Tab("method", msg("Method"), render, live=True)
+METHOD = Tab("method", msg("Method"), render, live=True, needs_outcome=False)
