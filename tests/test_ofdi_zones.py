@@ -91,6 +91,12 @@ def test_collapsed_clusters_never_pass_as_zones():
     assert len(set(main_zones(chosen, cloud))) == len(chosen.zones.centres)
 
 
+def test_a_large_fuzzifier_blurs_real_zones_without_collapsing_them():
+    hosts, labels = planted(3)
+    zoning = zoned(hosts, fuzzifier=3.0)
+    assert adjusted_rand_score(labels, main_zones(zoning, hosts)) > 0.95
+
+
 def test_more_zones_than_stay_distinct_are_cut_back():
     hosts, labels = planted(2)
     zoning = zoned(hosts, "min_max", count=5, fuzzifier=2.0)

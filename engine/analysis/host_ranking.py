@@ -62,7 +62,7 @@ class HostEvidence(Record):
                 **words,
             )
         return t(
-            "The host indicators add almost nothing: on {rows} held-out rows they cut the error by {gain} (95% interval {low} to {high}).",
+            "The host indicators add almost nothing to this model: on {rows} held-out rows they cut the error by {gain} (95% interval {low} to {high}).",
             **words,
         )
 

@@ -48,14 +48,17 @@ def _runs(groups: tuple[str, ...]) -> alt.LayerChart:
 
 
 def descent_chart(contest: Contest, goal: float) -> Figure:
-    """The middle run and the quartiles. BP's longer run holds its shorter one, so it stands for both."""
+    """The middle run and the quartiles. BP with an equal budget carries on where BP stops."""
     names, parts = method_names(), []
     for method in range(3):
         low, middle, high = np.quantile(contest.curves[method], [0.25, 0.5, 0.75], axis=0)
         part = pd.DataFrame({"method": names[method], "step": contest.steps, "low": low, "mse": middle, "high": high})
         parts.append(part.dropna())
     parts[2] = parts[2][parts[2]["step"] >= parts[1]["step"].max()]
-    data = {"curves": pd.concat(parts, ignore_index=True), "goal": pd.DataFrame({"mse": [goal * contest.line[-1]]})}
+    curves = pd.concat(parts, ignore_index=True)
+    # BP's first steps are a hundred times higher, and would flatten the rest.
+    ceiling = 1.6 * max(part["high"].iloc[-1] for part in parts)
+    data = {"curves": curves[curves["high"] <= ceiling], "goal": pd.DataFrame({"mse": [goal * contest.line[-1]]})}
     return Figure(_descent(), data, t("Training error at each step of backpropagation."))
 
 
@@ -67,7 +70,7 @@ def _descent() -> alt.LayerChart:
     y = alt.Y(
         "mse:Q",
         title=t("Training MSE (0–1 scale)"),
-        scale=alt.Scale(type="log", nice=False, padding=14),
+        scale=alt.Scale(zero=False, nice=False, padding=18),
         axis=alt.Axis(format="~g", tickCount=5),
     )
     goal = rows("goal").encode(y="mse:Q")
@@ -77,4 +80,4 @@ def _descent() -> alt.LayerChart:
         goal.mark_rule(color=INK, strokeDash=[3, 3]),
         goal.mark_text(x="width", dy=9, align="right", color=INK, text=t("Error goal")),
     ]
-    return alt.LayerChart(layer=layers, height=260)
+    return alt.LayerChart(layer=layers, height=300)

@@ -13,7 +13,7 @@ from ..display import axis_title, number
 from ..i18n import t
 from ..model import Model
 from ..records import Floats
-from .effects import row_axis, row_keys
+from .effects import row_axis, row_keys, stacked
 from .figure import Figure, layout, rows
 from .palette import ACCENT, GRADE_INKS, INK, MUTED, SERIES
 
@@ -192,9 +192,7 @@ def _centres() -> alt.LayerChart:
         cells.mark_rect(color=ACCENT).encode(opacity=shade),
         cells.mark_text(color=INK, fontWeight=alt.ExprRef("datum.leads ? 'bold' : 'normal'")).encode(text="text:N"),
     ]
-    return alt.LayerChart(
-        layer=layers, height=alt.Step(24), autosize=alt.AutoSizeParams(type="fit-x", contains="padding")
-    )
+    return stacked(layers, 24)
 
 
 def memberships_chart(atlas: Atlas, names: Sequence[str], memberships: Floats) -> Figure:
@@ -225,6 +223,4 @@ def _memberships(labels: tuple[str, ...]) -> alt.LayerChart:
         .mark_text(color=_LIGHT, fontSize=11, fontWeight="bold")
         .encode(x="middle:Q", text=alt.Text("share:Q", format=".0%")),
     ]
-    return alt.LayerChart(
-        layer=layers, height=alt.Step(24), autosize=alt.AutoSizeParams(type="fit-x", contains="padding")
-    )
+    return stacked(layers, 24)

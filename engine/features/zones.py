@@ -61,15 +61,19 @@ class Partition(Record):
 
     @property
     def distinct(self) -> bool:
+        return self.gap >= LEAST_GAP and self.fewest > 0
+
+    @property
+    def crisp(self) -> bool:
         even = 1 / len(self.centres)
-        return self.gap >= LEAST_GAP and self.fewest > 0 and (self.coefficient - even) / (1 - even) >= LEAST_CRISPNESS
+        return (self.coefficient - even) / (1 - even) >= LEAST_CRISPNESS
 
 
 def try_fuzzifiers(hosts: Floats, groups: Ints, fuzzifiers: tuple[float, ...]) -> list[Partition]:
-    """Each fuzzifier in turn, up to the first that keeps the zones distinct."""
+    """Each fuzzifier in turn, up to the first that keeps the centres apart and the memberships uneven."""
     tried = []
     for fuzzifier in fuzzifiers:
         tried.append(Partition.fit(hosts, groups, fuzzifier))
-        if tried[-1].distinct:
+        if tried[-1].distinct and tried[-1].crisp:
             break
     return tried

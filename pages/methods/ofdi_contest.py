@@ -1,6 +1,5 @@
 """The paper's experiment, GA-BP against BP, and the settings of both."""
 
-from collections.abc import Callable
 from itertools import cycle
 from typing import Any
 
@@ -22,7 +21,7 @@ from ..parts.widgets import chart, plain, setting_slider, setting_widget
 def _knob(view: View, name: str) -> None:
     """A setting of the GA, with the label, help and range that the optimizer lab gives it."""
     knob, now = KNOBS[name], getattr(view.settings.ga, name)
-    widget: Callable[..., Any] = st.selectbox if knob.names else st.select_slider
+    widget: Any = st.selectbox if knob.names else st.select_slider
     values = knob.values if knob.names else sorted({*knob.values, now})
     setting_widget(view, f"ga.{name}", widget, str(knob.label), values, format_func=knob.show, help=str(knob.help))
 

@@ -155,7 +155,11 @@ def _fuzzifiers_tried(tried: Floats) -> None:
             t("Fuzzifier m"): f"{fuzzifier:g}",
             t("Partition coefficient"): f"{coefficient:.2f}",
             t("Gap between the nearest centres"): f"{gap:.2f}",
-            t("Zones"): t("Distinct") if distinct else t("Collapsed"),
+            t("Zones"): t("Collapsed")
+            if not distinct
+            else t("Distinct")
+            if fuzzifier == tried[-1, 0]
+            else t("Too blurred"),
         }
         for fuzzifier, coefficient, gap, distinct in tried
     ]
