@@ -73,7 +73,9 @@ def test_runs_are_saved_with_their_times(command, tmp_path):
 
 
 def test_a_users_own_small_table(command, tmp_path):
-    pd.DataFrame({"x": range(8), "y": [1.0, 3, 2, 5, 4, 7, 9, 8]}).to_csv(tmp_path / "own.csv", index=False)
+    pd.DataFrame({"x": [0.2, 1.4, 1.1, 3.0, 2.5, 5.1, 6.3, 5.9], "y": [1.0, 3, 2, 5, 4, 7, 9, 8]}).to_csv(
+        tmp_path / "own.csv", index=False
+    )
     words = (
         "--data",
         tmp_path / "own.csv",

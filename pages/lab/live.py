@@ -22,8 +22,7 @@ def bound(
 ) -> None:
     """A widget that shows `value`, and hands each new one to `change`."""
     key = f"lab:{name}"
-    if key not in st.session_state or st.session_state[key] != value:  # setting it anew would jolt a slider in mid-drag
-        st.session_state[key] = value
+    st.session_state[key] = value
     widget(*args, key=key, on_change=lambda: change(st.session_state[key]), **options)
 
 

@@ -14,7 +14,7 @@ from engine.lab.landscapes import FUNCTIONS
 from engine.lab.plan import USUAL, Plan, make_plan, plan_from_query
 from engine.optimizers.run import Method
 from engine.studies import study
-from engine.workers import Job
+from engine.workers import Job, Slot
 
 from ..parts.address import SIMULATED
 from ..parts.background import slot, workers
@@ -33,8 +33,7 @@ class Lab:
         self.tuning: tuple[Plan, str] | None = None  # the contender and table that tuning was started for
         self.problem: Text | None = None
         self._query: dict[str, str] = {}
-        self._slots: set[str] = set()
-        self._stale: set[str] = set()
+        self._stale: set[Slot] = set()
 
     @property
     def method(self) -> Method:
@@ -110,18 +109,29 @@ class Lab:
 
     def request(self, name: str, task: Cached[..., R], calls: Sequence[tuple[Any, ...]]) -> list[Job[R]]:
         """Cancels whatever else was asked for under this name."""
-        self._slots.add(name)
-        self._stale.discard(name)
-        return workers().request_all(slot(f"lab:{name}"), task, calls)
+        own = slot(f"lab:{name}")
+        _held_slots().add(own)
+        self._stale.discard(own)
+        return workers().request_all(own, task, calls)
 
     def begin_run(self) -> None:
-        self._stale = set(self._slots)
+        self._stale = set(_held_slots())
 
     def end_run(self) -> None:
         """Cancel the work that this run of the page no longer asked for."""
-        for name in self._stale:
-            workers().release(slot(f"lab:{name}"))
-        self._slots -= self._stale
+        _release(self._stale)
+        _held_slots().difference_update(self._stale)
+
+
+def _release(slots: set[Slot]) -> None:
+    for held in list(slots):
+        workers().release(held)
+
+
+@st.cache_resource(scope="session", on_release=_release, show_spinner=False)
+def _held_slots() -> set[Slot]:
+    """A sweep goes on while its visitor looks at other pages, and ends when they close the tab."""
+    return set()
 
 
 def current_lab() -> Lab:
