@@ -56,7 +56,7 @@ def measure(model: Model, frame: pd.DataFrame) -> tuple[float, float, float]:
     def afresh() -> Draws:
         return Draws(Ranking.of(Cases(model, cases.names, cases.values), frame))
 
-    opening = milliseconds(lambda: (move(afresh()), SiteMap.of(ranking, frame)), 1)
+    opening = milliseconds(lambda: move(afresh()), 1) + milliseconds(lambda: SiteMap.of(ranking, frame), 1)
     return opening, milliseconds(lambda: move(draws), 9), milliseconds(lambda: move(afresh()), 3)
 
 

@@ -10,7 +10,7 @@ import pytest
 from engine.analysis import ranking as ranking_module
 from engine.analysis.interval import Band
 from engine.analysis.overtake import challenge
-from engine.analysis.ranking import DRAWS, Draws, Ranking, headline, rank_sites
+from engine.analysis.ranking import DRAWS, Draws, Ranking, caveat, headline, rank_sites
 from engine.cases import Cases
 from engine.charts.land import Frame, project
 from engine.charts.site_map import SiteMap, spread_out
@@ -64,6 +64,21 @@ def test_equal_sites_share_a_rank_and_its_chance():
     standing = ranking_of(linear_model(), frame).with_case(2, np.array([60.0]))
     assert "shares first place" in headline(standing, 0.5)
     assert challenge(standing).plan.changes == {"x": 61}
+
+
+def test_doubt_about_the_weights_matters_only_where_sites_trade_off():
+    indicators = tuple(Indicator(column=name, membership=Membership(shape="larger", points=(0, 10))) for name in "ab")
+    frame = pd.DataFrame({"a": [9, 1, 0.5], "b": [2, 8, 7]})
+    model = train(KEY, Dataset(frame, Spec(target=Target(better="high"), indicators=indicators)), SiteSettings())
+    first, second, dominated = rank_sites(model, frame, 0)["chance_of_rank_1"]
+    assert 0.6 < first < 0.95 and second > 0.05 and dominated == 0
+    assert "no outcomes" in caveat(model)
+
+
+def test_an_order_learned_from_noise_comes_with_a_warning(trained):
+    shuffled = FRAME.assign(suitability=np.random.default_rng(0).permutation(FRAME["suitability"]))
+    assert "may mean little" in caveat(train(KEY, Dataset(shuffled, simulated(KEY).spec), SiteSettings()))
+    assert not caveat(trained(KEY))
 
 
 def test_a_dial_move_gives_the_places_of_drawing_everything_again(trained):

@@ -29,7 +29,7 @@ class Challenge:
         gap = gap_text(spec, self.gap)
         if not self.plan.reaches:
             return t(
-                "It trails by {gap}, and nothing that can be changed closes the gap. Its best score is {score}.",
+                "It trails by {gap}, and nothing that can be changed puts it ahead. Its best score is {score}.",
                 gap=gap,
                 score=score_text(spec, self.plan.score),
             )

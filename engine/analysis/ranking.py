@@ -13,24 +13,29 @@ from ..errors import InputError
 from ..grades import LETTERS
 from ..i18n import t
 from ..model import Model
+from ..predictor import Predictor
 from ..records import Floats, Ints
 from ..tables.encode import outcomes
 from ..tables.spec import Spec
 from ..tables.stops import span
 from .interval import LEVEL
+from .validation import FEW_ROWS
 
 DRAWS = 1_000
 INPUT_ERROR = 0.2  # of the usual difference between sites
 MOST_CONTENDERS = 3_000  # the best candidates take part in the draws
 SHOWN = 10
+WEIGHT_ERROR = 0.25  # of each weight, in a weighted score
+_WEIGHTINGS = 40
 _CELLS = 1_500_000  # perturbed figures that are scored in all
 _RANK_GROUPS = (1, 2, 3, 4, 5, 6, 11, 26, 101)  # where each column starts, once there are too many ranks to list
 
 
 def candidate_rows(spec: Spec, frame: pd.DataFrame) -> Ints:
     """The rows with no teacher value. If every row has one, or there is no such column, all are ranked."""
-    untaught = np.flatnonzero(np.isnan(outcomes(spec, frame))) if spec.target.column in frame else []
-    return np.asarray(untaught) if len(untaught) else np.arange(len(frame))
+    if spec.target.column in frame and (untaught := np.isnan(outcomes(spec, frame))).any():
+        return np.flatnonzero(untaught)
+    return np.arange(len(frame))
 
 
 def merit(spec: Spec) -> int:
@@ -88,7 +93,7 @@ class Standing:
         return np.union1d(np.arange(min(SHOWN, len(self.rows))), np.flatnonzero(self.rows == self.row))
 
     def name(self, position: int) -> str:
-        return self.ranking.cases.names[self.rows[position]]
+        return self.ranking.cases.names[int(self.rows[position])]
 
     def values_at(self, position: int) -> Floats:
         return self.values if self.rows[position] == self.row else self.ranking.cases.values[self.rows[position]]
@@ -122,12 +127,14 @@ class Draws:
         self.model, self.rows = ranking.cases.model, ranking.rows[:MOST_CONTENDERS]
         self._input_error, self._model_error = input_error, model_error
         values, rng = ranking.cases.values[self.rows], np.random.default_rng(0)
+        in_doubt = model_error and not self.model.validation
+        self._predictor = _reweighted(self.model.predictor, rng) if in_doubt else self.model.predictor
         # Scoring is the slow part, so a long list reuses its perturbations. They come in opposite pairs, which cancel.
-        pairs = int(np.clip(_CELLS // (2 * values.size), 10, DRAWS // 2))
+        pairs = int(np.clip(_CELLS // (2 * len(values) * max(values.shape[1], 10)), 10, DRAWS // 2))
         halves = rng.standard_normal((len(values) + 1, pairs, values.shape[1]), np.float32)
         self._nudges = np.concatenate([halves, -halves], axis=1)
         self._variant = rng.permutation(DRAWS) % (2 * pairs)
-        self._member = rng.permutation(DRAWS) % len(self.model.predictor.weights)
+        self._member = rng.permutation(DRAWS) % len(self._predictor.weights)
         # The small floor settles exact ties by lot. The last row serves a site that is not among the contenders.
         self._misses = rng.standard_normal((len(values) + 1, DRAWS), np.float32) * max(self._miss(values), 1e-9)
         self._merits = self._draw(values, slice(0, -1))
@@ -138,7 +145,8 @@ class Draws:
         """The place of each of these sites in each world, as (sites, worlds)."""
         slot_of = {row: slot for slot, row in enumerate(self.rows.tolist())}
         slots = np.array([slot_of.get(row, -1) for row in standing.rows[positions].tolist()])
-        places, merits = self._places[slots].astype(int), self._merits[slots]
+        places: Ints = self._places[slots].astype(int)
+        merits = self._merits[slots]
         places[slots < 0] = len(self.rows) + 1
         if standing.row is None:
             return places
@@ -164,14 +172,21 @@ class Draws:
     def _miss(self, values: Floats) -> float:
         """The standard deviation of the held-out errors, less what the members' disagreement already accounts for."""
         whole = self.model.band.half_width / NormalDist().inv_cdf((1 + LEVEL) / 2) * self._model_error
-        return float(np.sqrt(max(whole**2 - self.model.predictor.members(values).var(0).mean(), 0)))
+        return float(np.sqrt(max(whole**2 - self._predictor.members(values).var(0).mean(), 0)))
 
     def _draw(self, values: Floats, slots: slice) -> Floats:
         nudges = self._nudges[slots] * self._input_error
         nudged = perturbed(self.model, values[:, None], nudges).reshape(-1, values.shape[1])
-        members = self.model.predictor.members(nudged).reshape(-1, *nudges.shape[:2])
+        members = self._predictor.members(nudged).reshape(-1, *nudges.shape[:2])
         answers = members[self._member, :, self._variant].T if self._model_error else members.mean(0)[:, self._variant]
         return np.asarray(merit(self.model.spec) * answers + self._misses[slots])
+
+
+def _reweighted(weighted_sum: Predictor, rng: np.random.Generator) -> Predictor:
+    """A weighted score has no ensemble, so other weights that its authors might have chosen stand in for one."""
+    errors = rng.normal(0, WEIGHT_ERROR, (_WEIGHTINGS // 2, weighted_sum.network.size))
+    weights = weighted_sum.weights * np.exp(np.vstack([errors, -errors]))
+    return weighted_sum.but(weights=weights / weights.sum(1, keepdims=True))
 
 
 def perturbed(model: Model, values: Floats, nudges: Floats) -> Floats:
@@ -198,6 +213,18 @@ def headline(standing: Standing, chance_first: float) -> str:
     if chance_first < 0.5:
         return t("{name} leads {count} candidates, but its chance of being the best is only {chance}", **words)
     return t("{name} leads {count} candidates, and its chance of being the best is {chance}", **words)
+
+
+def caveat(model: Model) -> str:
+    """Why the chances may be surer than they should be, or "" if the held-out rows back them."""
+    if not model.validation:
+        return t("With no outcomes to test against, the chances count only doubt about the figures and the weights.")
+    constant = model.validation.accuracy["constant"]
+    if model.validation.rows < FEW_ROWS or constant.lead <= constant.margin:
+        return t("Held-out rows do not show that this model beats a constant guess, so the order may mean little.")
+    if model.spec.target.kind == "probability":
+        return t("For a yes/no outcome, the model's own error is only the disagreement within its ensemble.")
+    return ""
 
 
 def ranked_table(standing: Standing, draws: Draws) -> pd.DataFrame:

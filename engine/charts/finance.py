@@ -30,19 +30,16 @@ def early_stopping(model: Model) -> Figure:
 @layout
 def _early_stopping() -> alt.LayerChart:
     x = alt.X("step:Q", title=t("Gradient step"), axis=alt.Axis(tickCount=6, grid=False), scale=alt.Scale(nice=False))
-    y = alt.Y(
-        "error:Q",
-        title=t("Error (scaled, logarithmic axis)"),
-        scale=alt.Scale(type="log", nice=False),
-        axis=alt.Axis(format="~g", labelOverlap=True, grid=False),
-    )
+    y = alt.Y("error:Q", title=t("Error (scaled)"), scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5))
     colour = _key("rows", {t("Rows it learns from"): MUTED, t("Rows set aside"): ACCENT})
     stop, is_late = rows("stop").encode(x), "scale('x', datum.step) > width / 2"
-    side = {"align": alt.ExprRef(f"{is_late} ? 'right' : 'left'"), "dx": alt.ExprRef(f"{is_late} ? -5 : 5")}
+    align, dx = alt.ExprRef(f"{is_late} ? 'right' : 'left'"), alt.ExprRef(f"{is_late} ? -5 : 5")
     layers = [
-        rows("curves").transform_filter("datum.error > 0").mark_line(strokeWidth=2).encode(x, y, colour),
+        rows("curves").mark_line(strokeWidth=2).encode(x, y, colour),
         stop.mark_rule(color=INK, strokeDash=[4, 3]),
-        stop.mark_text(color=INK, **side).encode(y=alt.value(8), text=alt.value(t("The weights that were kept"))),
+        stop.mark_text(color=INK, align=align, dx=dx).encode(
+            y=alt.value(-8), text=alt.value(t("The weights that were kept"))
+        ),
     ]
     return alt.LayerChart(layer=layers, height=300)
 

@@ -46,14 +46,12 @@ def _matrix(count: int, across: tuple[str, ...], title: str) -> alt.LayerChart:
     columns = alt.Scale(range=[alt.ExprRef(names), alt.ExprRef("width")], paddingInner=0.04)
     y = alt.Y("down:O", axis=None, scale=alt.Scale(paddingInner=0.08))
     cells = rows("cells").encode(alt.X("across:O", title=title, scale=columns, axis=above), y)
-    shade = {
-        "color": alt.ExprRef(f"datum.shade < 0 ? '{SERIES[1]}' : '{ACCENT}'"),
-        "opacity": alt.ExprRef("0.04 + 0.66 * min(abs(datum.shade), 1)"),
-    }
+    hue = alt.ExprRef(f"datum.shade < 0 ? '{SERIES[1]}' : '{ACCENT}'")
+    strength = alt.ExprRef("0.04 + 0.66 * min(abs(datum.shade), 1)")
     room = f"(width - {names}) / {len(across)}"
     size = alt.ExprRef(f"clamp({room} / 3, 7, 11)")
     layers = [
-        cells.mark_rect(**shade).encode(tooltip=alt.value(alt.ExprRef("datum.text"))),
+        cells.mark_rect(color=hue, opacity=strength).encode(tooltip=alt.value(alt.ExprRef("datum.text"))),
         cells.mark_text(color=INK, fontSize=size, limit=alt.ExprRef(room)).encode(text="text:N"),
         rows("rows")
         .mark_text(color=INK, align="left", fontSize=12, limit=alt.ExprRef(f"{names} - 6"))

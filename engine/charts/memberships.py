@@ -38,7 +38,7 @@ def _along(indicator: Indicator, values: Floats) -> Floats:
 
 def all_shapes(model: Model, values: Floats, chosen: int) -> Figure:
     """A row for each indicator with an order: its shape, this case's place on it, and its membership."""
-    marks = []
+    marks: list[tuple[object, ...]] = []
     for term in memberships_of(model).terms:
         if term.membership:
             indicator, value = model.spec.indicators[term.source], values[[term.source]]

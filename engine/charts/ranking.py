@@ -99,5 +99,5 @@ def _ranking(axis: ScoreAxis, whole_scale: bool, in_logs: bool, count: int, long
     cover = sites.mark_rect(color=MUTED, cursor="pointer", opacity=alt.ExprRef("datum.current ? 0.16 : 0")).encode(
         x=alt.value(0), x2=alt.value("width"), tooltip=alt.Tooltip("name:N", title=t("Site"))
     )
-    layers = alt.LayerChart(layer=[*words, scores, chances, pick(cover)], height=count * _ROW_HEIGHT + 66)
-    return layers.resolve_scale(x="independent")
+    layers, apart = [*words, scores, chances, pick(cover)], alt.Resolve(scale={"x": "independent"})
+    return alt.LayerChart(layer=layers, resolve=apart, height=count * _ROW_HEIGHT + 66)

@@ -39,7 +39,7 @@ class SiteMap:
     def of(cls, ranking: Ranking, table: pd.DataFrame, everything: bool = False) -> Self | None:
         """None if no row has coordinates."""
         points = _points(table, ranking.cases.model.spec.coordinates)
-        placed = ~np.isnan(points).any(1)
+        placed = ~np.isnan(points.sum(1))
         if not placed.any():
             return None
         is_wide, framed = placed.sum() >= MANY, points[placed]

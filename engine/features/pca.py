@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ..records import Array, Flags, Floats
+from ..records import Array, Flags, Floats, Ints
 from .stage import Stage
 
 THRESHOLDS = (0.8, 0.85, 0.9, 0.95, 0.99)
@@ -32,7 +32,8 @@ class Components(Stage):
         centre, spread, eigenvalues, vectors = _decompose(inputs)
         count = components_for(eigenvalues, variance)
         loadings = _pointing_up(vectors[:, :count] * np.sqrt(eigenvalues[:count]))
-        parents, bound = np.arange(count), np.zeros(count, bool)
+        parents: Ints = np.arange(count)
+        bound: Flags = np.zeros(count, bool)
         if trimmed := rising is not None and bool(rising.any()):
             loadings, parents, bound = _trim(_pointing_up(varimax(loadings)), np.asarray(rising))
         return cls(
@@ -108,7 +109,7 @@ def _pointing_up(loadings: Floats) -> Floats:
     return np.asarray(loadings * np.where(largest < 0, -1, 1))
 
 
-def _trim(loadings: Floats, rising: Flags) -> tuple[Floats, Floats, Flags]:
+def _trim(loadings: Floats, rising: Flags) -> tuple[Floats, Ints, Flags]:
     """Drop small loadings, then split each component into the parts that one sign of weight can serve.
 
     Cutting negative loadings off would silence a factor that only ever comes at a price, as low rent does with good roads.

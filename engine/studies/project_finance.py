@@ -89,7 +89,8 @@ def _descend_and_stop(sample: Sample, settings: FinanceSettings, progress: Progr
     design, aside = published(sample, settings), sample.folds(_STOPPING_FOLDS) == 0
     watched = design.problem(sample.values[aside], sample.targets[aside])
     history: list[tuple[int, float, float]] = []
-    lowest, stopped, kept = np.inf, 0, np.empty(0)
+    lowest, stopped = np.inf, 0
+    kept: Floats = np.empty(0)
 
     def watch(run: Run, weights: Floats, errors: Floats) -> None:
         nonlocal lowest, stopped, kept

@@ -1,6 +1,6 @@
 """The network of site selection and of project finance: where its training stopped, and its two weight matrices."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import streamlit as st
@@ -15,9 +15,10 @@ from ..parts.choices import choose
 from ..parts.view import View
 from ..parts.widgets import chart, setting_slider
 
+Steps = dict[str, Callable[[View], None]]  # by title, in the order that the data passes through them
 
-def choose_step(view: View, steps: Mapping[str, Callable[[View], None]]) -> None:
-    """Steps by title, in the order that the data passes through them."""
+
+def choose_step(view: View, steps: Steps) -> None:
     titles = list(steps)
     place = choose(view, "method-step", t("Step"), dict(enumerate(titles))) if len(titles) > 1 else 0
     steps[titles[place]](view)

@@ -17,12 +17,12 @@ from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.widgets import chart, plain, setting_widget
 from .membership_editor import membership_editor
-from .network_steps import choose_step, stopping, weight_matrices
+from .network_steps import Steps, choose_step, stopping, weight_matrices
 
 
 def render(view: View) -> None:
-    steps = {t("Memberships"): partial(membership_editor, with_weights=True)}
-    learned = {
+    steps: Steps = {t("Memberships"): partial(membership_editor, with_weights=True)}
+    learned: Steps = {
         t("Early stopping"): stopping,
         t("Weight matrices"): lambda view: weight_matrices(
             view, memberships_of(view.model).names(view.spec.indicators)
@@ -40,7 +40,7 @@ def _weights(cases: Cases, _language: str) -> pd.DataFrame:
 
 def _indicator_weights(view: View) -> None:
     weights = _weights(view.cases, language())
-    top = weights.loc[weights["learned"].idxmax()]
+    top = weights.nlargest(1, "learned").iloc[0]
     words = {"name": plain(top["name"]), "learned": f"{top['learned']:.0%}", "prior": f"{top['prior']:.0%}"}
     st.markdown(
         "**" + t("The network leans most on “{name}”: {learned}, against a prior weight of {prior}", **words) + "**"
@@ -68,6 +68,10 @@ def _ten_cases(view: View) -> None:
     if trials:
         chart(charts.ten_case_errors(trials, model.validation.error_name))
         st.markdown(trials.verdict())
+        if view.loaded.settings.recipe == "published":
+            st.caption(
+                t("Two of the eight are set aside to decide when to stop, and so few often stop training at once.")
+            )
         scores = trials.scores(view.spec, view.values)
         ends = {"least": score_text(view.spec, scores.min()), "most": score_text(view.spec, scores.max())}
         st.markdown("**" + t("This case scores from {least} to {most}, depending on the ten", **ends) + "**")

@@ -14,16 +14,16 @@ from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.widgets import chart
 from .membership_editor import membership_editor
-from .network_steps import choose_step, stopping, weight_matrices
+from .network_steps import Steps, choose_step, stopping, weight_matrices
 from .site_selection_ranking import standing_of
 
 
 def render(view: View) -> None:
-    steps = {
+    steps: Steps = {
         t("Memberships"): partial(membership_editor, with_weights=not view.model.validation),
         t("Evaluation matrix"): _matrix,
     }
-    learned = {t("Components"): _components, t("Learning"): _learning, t("Weight matrices"): _weights}
+    learned: Steps = {t("Components"): _components, t("Learning"): _learning, t("Weight matrices"): _weights}
     choose_step(view, steps | learned if view.model.validation else steps)
 
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.analysis.attribution import change_text
 from engine.analysis.overtake import challenge
-from engine.analysis.ranking import DRAWS, INPUT_ERROR, Draws, Ranking, Standing, headline, ranked_table
+from engine.analysis.ranking import DRAWS, INPUT_ERROR, Draws, Ranking, Standing, caveat, headline, ranked_table
 from engine.analysis.seek import Plan
 from engine.charts.ranking import ranking_chart
 from engine.charts.site_map import MOST_DOTS, SiteMap
@@ -63,10 +63,12 @@ def render(view: View) -> None:
     with top:
         shown = standing.shown
         chances = draws.chances(standing, shown)
-        st.markdown(f"**{plain(headline(standing, chances.iat[0, 0]))}**")
+        st.markdown(f"**{plain(headline(standing, chances['1'][0]))}**")
         clickable_chart(
             ranking_chart(view.model, standing.table(shown), chances, view.row), "ranking", view.row, view.choose_case
         )
+        if doubt := caveat(view.model):
+            st.caption(doubt)
         if standing.row is None:
             st.caption(
                 t(
@@ -123,21 +125,16 @@ def _uncertainty(view: View, standing: Standing) -> Draws:
             label, usual = t("Error in the figures"), round(100 * INPUT_ERROR)
             explained = t("How far each figure may be off, as a share of the usual difference between sites.")
             percent = kept(view, "input-error", usual, st.slider, label, 0, 100, step=5, format="%d%%", help=explained)
-            label, untested = t("Count the model's own error"), not view.model.validation
-            model_error = kept(view, "model-error", True, st.toggle, label, disabled=untested)
+            model_error = kept(view, "model-error", True, st.toggle, t("Count the model's own error"))
             st.caption(
                 t(
-                    "The chances come from {count} draws. Each takes one member of the ensemble, adds a miss the size of the held-out errors, and gets every figure a little wrong.",
+                    "The chances come from {count} draws. Each varies the model's weights, adds a miss the size of any held-out errors, and gets every figure a little wrong.",
                     count=f"{DRAWS:,}",
                 )
             )
         draws = _draws(view.loaded, percent / 100, model_error)
         content = in_this_language(lambda: to_excel_csv(ranked_table(standing, draws)))
         st.download_button(t("Download the ranking"), content, "ranking.csv", on_click="ignore", type="tertiary")
-    if untested:
-        st.caption(t("With no outcomes to test against, the chances count only errors in the figures."))
-    elif view.spec.target.kind == "probability":
-        st.caption(t("For a yes/no outcome, the model's own error is only the disagreement within its ensemble."))
     if len(draws.rows) < len(standing.rows):
         st.caption(t("The chances are those among the best {count} candidates.", count=f"{len(draws.rows):,}"))
     return draws

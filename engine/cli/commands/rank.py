@@ -1,7 +1,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ...analysis.ranking import INPUT_ERROR, rank_sites
+from ...analysis.ranking import INPUT_ERROR, caveat, rank_sites
 from ...i18n import t
 from ...model import load_model
 from ...tables.load import open_table
@@ -31,6 +31,5 @@ def run(args: Namespace) -> None:
     model = load_model(args.model)
     table = open_table(args.file, model.spec, reading_from(args))
     print_notes(table.notes)
-    if model.spec.source.simulated:
-        print_notes([t("Trained on simulated data.")])
+    print_notes(filter(None, [model.spec.source.simulated and t("Trained on simulated data."), caveat(model)]))
     sys.stdout.write(to_csv(rank_sites(model, table.frame, args.input_error)))
