@@ -178,14 +178,15 @@ class Workspace:
             self._purge(db, keep=0)
 
     def _table(self, db: sqlite3.Connection, key: str) -> sqlite3.Row:
-        row: sqlite3.Row | None
-        if (row := db.execute("SELECT * FROM tables WHERE owner = ? AND id = ?", (self.owner, key)).fetchone()) is None:
+        query = "SELECT * FROM tables WHERE owner = ? AND id = ?"
+        row: sqlite3.Row | None = db.execute(query, (self.owner, key)).fetchone()
+        if row is None:
             raise InputError("That table is not in your workspace.")
         return row
 
     def _scenario(self, db: sqlite3.Connection, key: str) -> sqlite3.Row:
-        row: sqlite3.Row | None
-        row = db.execute("SELECT * FROM scenarios WHERE owner = ? AND id = ?", (self.owner, key)).fetchone()
+        query = "SELECT * FROM scenarios WHERE owner = ? AND id = ?"
+        row: sqlite3.Row | None = db.execute(query, (self.owner, key)).fetchone()
         if row is None:
             raise InputError("That scenario is not in your workspace.")
         return row
@@ -253,8 +254,8 @@ def _meaning(dataset: Dataset) -> str:
 
 
 def _saved(row: sqlite3.Row) -> Saved:
-    fields = (row[name] for name in ("id", "study", "name", "saved", "source"))
-    return Saved(*fields, scenario=Scenario.model_validate_json(row["scenario"]))
+    scenario = Scenario.model_validate_json(row["scenario"])
+    return Saved(row["id"], row["study"], row["name"], row["saved"], row["source"], scenario)
 
 
 def _unused(name: str, taken: set[str]) -> str:

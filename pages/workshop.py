@@ -18,8 +18,8 @@ from .parts.view import View, view_of
 from .parts.widgets import plain
 from .room.delphi import show_delphi
 from .room.door import head_count, show_room
-from .room.frame import STYLE, caveats, rerun_on
-from .room.stage import publish, show_stage
+from .room.frame import STYLE, caveats, pick, rerun_on
+from .room.stage import projected, publish, show_stage
 from .room.wall import show_wall
 
 
@@ -57,34 +57,19 @@ def _take_up_the_room() -> None:
             view_of(last.study)._request(parse_address(last.address))
 
 
-def _header() -> tuple[str | None, View]:
+def _header() -> tuple[str, View]:
     titles = {study.key: str(study.title) for study in studies()}
     parts = {"room": t("Room"), "present": t("Present"), "wall": t("Wall"), "delphi": t("Delphi")}
     with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
         st.title(t("Workshop"), anchor=False, width="content")
-        part = st.segmented_control(
-            t("Workshop"),
-            list(parts),
-            default="room",
-            format_func=parts.__getitem__,
-            key="part",
-            required=True,
-            label_visibility="collapsed",
-            bind="query-params",
-            persist_state="session",
-        )
-        key = st.selectbox(
-            t("Study"),
-            list(titles),
-            format_func=titles.__getitem__,
-            key="study",
-            label_visibility="collapsed",
-            persist_state="session",
-            width=190,
-        )
+        st.session_state.setdefault("part", st.query_params.get("part"))
+        part = pick("part", t("Workshop"), parts)
+        if part != st.query_params.get("part", "room"):  # so that a refresh stays here
+            st.query_params["part"] = part
+        key = pick("study", t("Study"), titles, st.selectbox, width=190)
         view = view_of(key)
         view.catch_up()
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if view.ready:
                 caveats(view.model)
             head_count()
@@ -104,8 +89,8 @@ def _wall(presenter: Presenter, view: View) -> None:
         with st.container(horizontal=True, vertical_alignment="center", key="story"):
             st.header(f"{plain(post.title)} :gray[:small[{plain(post.author)}]]", anchor=False)
             st.button(t("Back to the wall"), on_click=_open_post, args=(None,), type="primary")
-        with st.container(key="stage"):
-            shown = {*post.moves, *post.scenario.changes}
+        shown = {*post.moves, *post.scenario.changes}
+        with projected(len(shown)):
             dials(view.model, post.scenario, lambda _: None, key="post-dials", only=shown, large=True, disabled=True)
         return
     rerun_on("wall", "wall")

@@ -194,8 +194,8 @@ def _voter(round_id: str, guest: Guest) -> str:
 
 
 def _round(db: sqlite3.Connection, round_id: str) -> sqlite3.Row:
-    row: sqlite3.Row | None
-    if (row := db.execute("SELECT * FROM rounds WHERE id = ?", (round_id,)).fetchone()) is None:
+    row: sqlite3.Row | None = db.execute("SELECT * FROM rounds WHERE id = ?", (round_id,)).fetchone()
+    if row is None:
         raise InputError("The presenter has erased this round.")
     return row
 

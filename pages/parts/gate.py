@@ -5,7 +5,6 @@ import re
 import secrets
 from collections.abc import Callable
 
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
@@ -63,7 +62,7 @@ class Gate:
         # Only a hash is stored, so that a copy of the workspace opens nobody's tables.
         owner = LOCAL if is_direct(visit) else hashlib.sha256(token.encode()).hexdigest()[:32]
         key = "" if owner == LOCAL else re.sub(r"[^\w-]", "", visit.cookies.get(ROOM_COOKIE, ""), flags=re.ASCII)
-        answer = await run_in_threadpool(_answer, visit, owner, key)
+        answer = _answer(visit, owner, key)  # its queries take less time than handing them to a thread
         stamped = MutableHeaders(scope=scope)
         stamped[visitor.OWNER_HEADER], stamped[visitor.ROOM_HEADER] = owner, key
 

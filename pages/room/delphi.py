@@ -18,7 +18,7 @@ from ..parts.deferred import in_this_language
 from ..parts.outcome import attempt, show_refusal
 from ..parts.view import View
 from ..parts.widgets import chart, plain
-from .frame import rerun_on
+from .frame import pick, rerun_on
 
 
 def show_delphi(presenter: Presenter, view: View) -> None:
@@ -33,17 +33,11 @@ def show_delphi(presenter: Presenter, view: View) -> None:
         return
     left, right = st.columns([9, 4], gap="large")
     with right:
-        numbers = {sitting.number: t("Round {number}", number=sitting.number) for sitting in sittings}
-        chosen = st.segmented_control(
-            t("Rounds"),
-            list(numbers),
-            default=len(sittings),
-            format_func=numbers.__getitem__,
-            key=f"round-{sittings[-1].id}",
-            required=True,
-            label_visibility="collapsed",
-        )
-        sitting = sittings[chosen - 1]
+        numbers = {str(sitting.number): t("Round {number}", number=sitting.number) for sitting in sittings}
+        st.session_state.setdefault(
+            name := f"round-{sittings[-1].id}", str(len(sittings))
+        )  # a new round comes to the front
+        sitting = sittings[int(pick(name, t("Rounds"), numbers)) - 1]
         _controls(presenter, view, sitting, is_latest=sitting is sittings[-1])
     with left:
         _results(sitting.id)

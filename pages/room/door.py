@@ -26,7 +26,8 @@ def show_room(presenter: Presenter) -> None:
                 "Opening the room makes a link and its QR code. Guests who have it see the model and the case shown on this page, but not the table behind them."
             )
         )
-        st.button(t("Open the room"), on_click=door.open_room, args=(presenter,), type="primary")
+        st.button(t("Open the room"), on_click=attempt, args=("open", door.open_room, presenter), type="primary")
+        show_refusal("open")
         return
     address = link.chosen_address()
     left, right = st.columns([6, 5], gap="large")

@@ -1,10 +1,13 @@
 """What the presenter's and the guests' pages have in common."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from engine.i18n import t
+from engine.i18n import language, t
 from engine.model import Model
 
 from ..parts.gate import PULSE_PATH, pulse
@@ -21,6 +24,24 @@ def rerun_on(name: str, *topics: str, place: str = "") -> None:
     now = pulse()
     data = {"path": PULSE_PATH, "place": place, "seen": {topic: now.get(topic, "") for topic in topics}}
     _pulse(key=f"pulse-{name}", data=data, on_news_change=lambda: None)
+
+
+def pick(
+    name: str, label: str, labels: Mapping[str, str], widget: Callable[..., Any] | None = None, **options: Any
+) -> str:
+    """A choice that is kept in `st.session_state[name]`. A widget's own state holds a label, which a change of language breaks."""
+    key, chosen = f"{name}-{language()}", st.session_state.get(name)
+    st.session_state[name] = st.session_state[key] = chosen = chosen if chosen in labels else next(iter(labels))
+    (widget or partial(st.segmented_control, required=True))(
+        label,
+        list(labels),
+        format_func=labels.__getitem__,
+        key=key,
+        on_change=lambda: st.session_state.update({name: st.session_state[key]}),
+        label_visibility="collapsed",
+        **options,
+    )
+    return str(chosen)
 
 
 def caveats(model: Model) -> None:

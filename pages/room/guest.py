@@ -18,7 +18,7 @@ from ..parts.dials import dials
 from ..parts.outcome import attempt, show_refusal
 from ..parts.widgets import plain
 from .ballot import show_ballot
-from .frame import STYLE, caveats, rerun_on
+from .frame import STYLE, caveats, pick, rerun_on
 from .wall import show_wall
 
 
@@ -46,18 +46,8 @@ def page() -> None:
     tabs = {"dials": t("Dials"), "wall": t("Wall"), "vote": t("Vote")}
     if now and now.stage.own_tables:
         tabs["own"] = t("Own table")
-    if tab not in tabs:
-        tab = st.session_state["guest-tab"] = "dials"
     with st.container(key="guest"):
-        st.segmented_control(
-            t("Workshop"),
-            list(tabs),
-            format_func=tabs.__getitem__,
-            key="guest-tab",
-            required=True,
-            label_visibility="collapsed",
-            width="stretch",
-        )
+        tab = pick("guest-tab", t("Workshop"), tabs, width="stretch")
         if tab == "vote":
             show_ballot(guest)
         elif now is None:
@@ -104,7 +94,7 @@ def _dials(guest: door.Guest, now: Shared) -> None:
         else:
             st.caption(t("You are following the presenter. Move a dial to explore on your own."))
     only = None if st.session_state.get("all-dials") else {*stage.dials, *scenario.changes}
-    undo = _branch().pop if own else None
+    undo = _step_back if own else None
     dials(
         model,
         scenario,
@@ -130,6 +120,10 @@ def _branch() -> deque[Scenario]:
 def _branch_off(scenario: Scenario) -> None:
     _branch().append(scenario)
     st.session_state.update({"guest-tab": "dials", "refusal:send": None})
+
+
+def _step_back() -> None:
+    _branch().pop()
 
 
 def _send(guest: door.Guest, presented: Scenario) -> None:

@@ -1,6 +1,6 @@
 // Asks the gate for the room's stamps, which costs the server far less than a page run, and reruns only on news.
 
-const ASK_MS = 700;
+const ASK_MS = 800;
 const RETRY_MS = 5000;
 const watchers = new WeakMap();
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from engine.i18n import t
+from engine.i18n import language, t
 from engine.workshop.door import Presenter
 from engine.workshop.stage import Stage, last_stage, share, shared, story_changes, story_dials
 
@@ -63,8 +64,14 @@ def show_stage(view: View) -> None:
         else:
             st.caption(t("This table has no guided story. Add steps under [[story]] in its spec."))
         _dial_choice(view, script)
-    with st.container(key="stage"):
-        dial_panel(view, only={*script.dials, *view.scenario.changes}, large=True)
+    shown = {*script.dials, *view.scenario.changes}
+    with projected(len(shown)):
+        dial_panel(view, only=shown, large=True)
+
+
+def projected(dials: int) -> DeltaGenerator:
+    """A place for a large dial panel. The style sheet sets many dials in two columns."""
+    return st.container(key="stage" if dials <= 8 else "stage-of-many")
 
 
 def _story(view: View, script: Script) -> None:
@@ -97,16 +104,18 @@ def _story(view: View, script: Script) -> None:
 def _dial_choice(view: View, script: Script) -> None:
     names = {indicator.column: str(indicator.name) for indicator in view.spec.indicators}
 
-    def choose() -> None:
-        script.dials = tuple(st.session_state["stage-dials"]) or story_dials(view.model, view.scenario)
+    key = f"shown-dials-{language()}"
 
-    st.session_state["stage-dials"] = list(script.dials)
+    def choose() -> None:
+        script.dials = tuple(st.session_state[key]) or story_dials(view.model, view.scenario)
+
+    st.session_state[key] = list(script.dials)
     with st.popover(t("Dials")):
         st.multiselect(
             t("Dials on show"),
             list(names),
             format_func=names.__getitem__,
-            key="stage-dials",
+            key=key,
             on_change=choose,
             wrap=True,
             width=420,

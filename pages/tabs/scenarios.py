@@ -58,7 +58,7 @@ def render(view: View) -> None:
     compared: set[str] = st.session_state.setdefault(
         f"compared-{view.study.key}", {one.id for one in saved[:_COMPARED_AT_FIRST]}
     )
-    rows = st.container(gap="xsmall")
+    rows = st.container()
     page = st.pagination(-(-len(saved) // _PER_PAGE), key=f"page-{place}") if len(saved) > _PER_PAGE else 1
     with rows:
         for one in saved[(page - 1) * _PER_PAGE :][:_PER_PAGE]:

@@ -124,6 +124,12 @@ def test_a_presenter_and_three_guests(own_home, browse):
         press(presenter, "Apply the kept indicators")
         expect(first.get_by_role("slider")).to_have_count(2)
 
+        go_to(first, "Wall")
+        go_to(first, "简体中文")
+        expect(first.get_by_text("情景墙还是空的")).to_be_visible()
+        go_to(first, "English")
+        expect(first.get_by_text("Nothing is on the wall")).to_be_visible()
+
         go_to(presenter, "Room")
         press(presenter, "Close the room")
         press(presenter, "Close it now")
