@@ -80,11 +80,13 @@ class Moves:
         """Every choice that costs less, unless there are more than `most`."""
         totals, steps = np.zeros(1), []
         for costs in self.costs:
-            sums = totals[:, None] + costs
-            if np.count_nonzero(sums < cost) > most:
+            options = np.flatnonzero(costs < cost)
+            sums = totals[:, None] + costs[options]
+            if np.count_nonzero(below := sums < cost) > most:
                 return None
-            steps.append(np.nonzero(sums < cost))
-            totals = sums[steps[-1]]
+            parents, picked = np.nonzero(below)
+            totals = sums[below]
+            steps.append((parents, options[picked]))
         choices, places = np.empty((len(totals), len(steps)), int), np.arange(len(totals))
         for lever, (parents, options) in reversed(list(enumerate(steps))):
             choices[:, lever], places = options[places], parents[places]

@@ -44,7 +44,7 @@ def tornado(model: Model, swings: Sequence[Swing], score: float) -> Figure:
     return Figure(
         _tornado(axis_title(spec), score_format(spec), spec.target.better),
         {"bars": pd.DataFrame(bars), "cuts": cuts_between(model, low, high)},
-        t("{name} can move this case's score the most.", name=shown[0].indicator.name),
+        t("The lowest and highest score that each indicator alone can give."),
     )
 
 

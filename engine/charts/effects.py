@@ -45,7 +45,15 @@ def row_axis() -> alt.Y:
     lines = "split(datum.value, '\\n')"
     label = f"{lines}[2] ? slice({lines}, 1, 3) : {lines}[1]"
     shift = alt.ExprRef(f"{lines}[2] ? -6 : 0")
-    axis = alt.Axis(labelExpr=label, labelOffset=shift, labelLineHeight=12, labelLimit=190, ticks=False, domain=False)
+    axis = alt.Axis(
+        labelExpr=label,
+        labelOffset=shift,
+        labelLineHeight=12,
+        labelLimit=190,
+        labelFlush=False,
+        ticks=False,
+        domain=False,
+    )
     return alt.Y("row:N", title=None, axis=axis)
 
 

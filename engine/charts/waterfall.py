@@ -51,8 +51,9 @@ def waterfall(model: Model, reasons: Sequence[Reason], start: float, start_name:
             "text": [f"{first} · {model.grades.letter(start)}", *steps, f"{last} · {model.grades.letter(levels[-1])}"],
         }
     )
+    # It holds no figures, since the browser builds a chart anew whenever its description changes.
     description = t(
-        "From {start} at {first} to {end} at {last}.", start=start_name, first=first, end=end_name, last=last
+        "The steps that lead from the score of “{start}” to that of “{end}”.", start=start_name, end=end_name
     )
     drawing = _layout(axis_title(spec), score_format(spec), spec.target.better)
     return Figure(drawing, {"steps": frame, "cuts": cuts_between(model, levels.min(), levels.max())}, description)
