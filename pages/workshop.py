@@ -54,7 +54,7 @@ def _take_up_the_room() -> None:
     if last := last_stage():
         st.session_state.update({"study": last.study, "own-tables": last.own_tables})
         if not view_of(last.study).ready:
-            view_of(last.study)._request(parse_address(last.address))
+            view_of(last.study).open_address(parse_address(last.address))
 
 
 def _header() -> tuple[str, View]:

@@ -121,18 +121,18 @@ class View:
         except InputError as error:
             self.problem, self.dirty = error.text, True
             return
-        self._request(
+        self.open_address(
             Address(table=self._wanted.table if self._wanted else self.source, settings=self._chosen(self.settings))
         )
 
     def use_source(self, source: str, **changes: Any) -> None:
         """Train on another table, or on this one after it changed. Of the settings only the recipe and seed carry over."""
         kept = self.study.settings(recipe=self.settings.recipe, seed=self.settings.seed)
-        self._request(Address(table=source, settings=self._chosen(changed_settings(self.study.key, kept, changes))))
+        self.open_address(Address(table=source, settings=self._chosen(changed_settings(self.study.key, kept, changes))))
 
     def open_saved(self, saved: str) -> None:
         """Show a scenario from the visitor's workspace, with the model that it was saved with."""
-        self._request(Address(saved=saved))
+        self.open_address(Address(saved=saved))
 
     def present(self, model: Model, scenario: Scenario, dataset: Dataset | None = None, source: str = "") -> None:
         """Show a scenario that brings its own model. Without the `dataset`, its base case is the only case."""
@@ -259,7 +259,8 @@ class View:
         self._wanted, self.job, self.focus, self.settings = None, None, None, self.loaded.settings
         self.history.clear()
 
-    def _request(self, wanted: Address) -> None:
+    def open_address(self, wanted: Address) -> None:
+        """Go there on the next run, as a link would."""
         self._wanted, self._announce, self.dirty, self.problem = wanted, True, True, None
 
     def _show(self, row: int | None, scenario: Scenario) -> None:
