@@ -51,9 +51,9 @@ def _header(lab: Lab) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
         purpose = t("Which way of training does best on the same budget, and is the difference real?")
         st.title(t("Optimizer lab"), anchor=False, width="content", help=purpose)
-        with st.container():
-            if lab.opened.setting.simulated if lab.opened else lab.is_study and lab.source == SIMULATED:
-                st.badge(t("Simulated data"), color="orange")
+        if lab.opened.setting.simulated if lab.opened else lab.is_study and lab.source == SIMULATED:
+            st.badge(t("Simulated data"), color="orange")
+        st.space("stretch")
         opener(lab)
     with st.container(key="page-message"):
         if lab.problem:

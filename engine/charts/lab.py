@@ -1,7 +1,8 @@
 """A comparison's curves, and its runs' training against held-out errors."""
 
-from collections.abc import Mapping
-from itertools import cycle, islice
+import math
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 from string import ascii_uppercase
 from typing import Any
 
@@ -14,6 +15,8 @@ from ..lab.comparison import Comparison, Measure
 from ..progress import Curve
 from .figure import Figure, layout, rows
 from .palette import MUTED, SERIES
+
+Ticks = tuple[float, ...]
 
 FLOOR = 1e-12  # a test function's error reaches 0, which a log axis cannot show
 
@@ -41,52 +44,66 @@ def curves_chart(
     goals = [max(comparison.goal, FLOOR)] if measure == "train" and not np.isnan(comparison.goal) else []
     is_error = measure != "diversity"
     title = measure_titles(comparison)[measure] if is_error else t("Diversity (1 at the start)")
-    in_logs, budget = is_error and _spans_decades(bands[levels]), None if by_time else comparison.plan.evaluations
+    ticks = _log_ticks(bands[levels]) if is_error else ()
+    budget = None if by_time else comparison.plan.evaluations
     return Figure(
-        _curves(tuple(comparison.names), title, in_logs, not is_error, budget),
+        _curves(tuple(comparison.names), title, ticks, not is_error, budget),
         {
             "bands": bands,
             "goal": pd.DataFrame({"median": np.array(goals, float)}),
-            "letters": _letters(bands, comparison.names, in_logs),
+            "letters": _letters(bands, comparison.names, bool(ticks)),
         },
         t("{measure} of each contender: the median over seeds, and a band for the middle half.", measure=title),
     )
 
 
-def _spans_decades(errors: pd.DataFrame) -> bool:
-    return bool(errors.max().max() > 12 * errors.min().min())
+def _log_ticks(errors: pd.DataFrame) -> Ticks:
+    """Empty where the errors lie close enough together for a linear axis."""
+    low, high = errors.min().min(), errors.max().max()
+    if not high > 12 * low:
+        return ()
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    digits = (1, 2, 5) if high < 300 * low else (1,)
+    return tuple(float(f"{digit}e{power}") for power in powers[:: 1 + len(powers) // 8] for digit in digits)
 
 
 def _letters(bands: pd.DataFrame, names: list[str], in_logs: bool) -> pd.DataFrame:
     """Each curve's letter at its end, raised where it would cover another."""
     ends = bands.groupby("name").tail(1).sort_values("median")[["name", "x", "median"]]
     scale = np.log if in_logs else np.asarray
-    gaps = 0.065 * (scale(bands["high"].max()) - scale(bands["low"].min())) * np.arange(len(ends))
+    gaps = 0.06 * (scale(bands["high"].max()) - scale(bands["low"].min())) * np.arange(len(ends))
     heights = np.maximum.accumulate(scale(ends["median"].to_numpy()) - gaps) + gaps
     letters = [ascii_uppercase[names.index(name)] for name in ends["name"]]
     return ends.assign(median=np.exp(heights) if in_logs else heights, letter=pd.array(letters, "str"))
 
 
+def colours(names: Sequence[str]) -> dict[str, str]:
+    """For a key beside the charts. Vega's own cannot wrap, and would be drawn once for each."""
+    return dict(zip(names, cycle(SERIES), strict=False))
+
+
 def _colour(names: tuple[str, ...]) -> alt.Color:
-    shown = alt.Legend(orient="top", title=None, columns=3, symbolOpacity=1, symbolType="circle", labelLimit=170)
-    scale = alt.Scale(domain=list(names), range=list(islice(cycle(SERIES), len(names))))
-    return alt.Color("name:N", scale=scale, legend=shown)
+    return alt.Color("name:N", scale=alt.Scale(domain=list(names), range=list(colours(names).values())), legend=None)
 
 
-def _error_axis(in_logs: bool, from_zero: bool = False) -> dict[str, Any]:
+def _error_axis(ticks: Ticks, from_zero: bool = False) -> dict[str, Any]:
     labels = "format(datum.value, datum.value && datum.value < 1e-4 || datum.value > 1e4 ? '~e' : '~g')"
+    if not ticks:
+        return {"scale": alt.Scale(zero=from_zero), "axis": alt.Axis(tickCount=5, labelExpr=labels)}
     return {
-        "scale": alt.Scale(type="log", nice=False, padding=8) if in_logs else alt.Scale(zero=from_zero),
-        "axis": alt.Axis(tickCount=5, labelExpr=labels, labelOverlap=True),
+        "scale": alt.Scale(type="log", nice=False, padding=8),
+        "axis": alt.Axis(values=list(ticks), tickCount=len(ticks), labelExpr=labels),
     }
 
 
 @layout
-def _curves(names: tuple[str, ...], title: str, in_logs: bool, from_zero: bool, budget: int | None) -> alt.LayerChart:
+def _curves(names: tuple[str, ...], title: str, ticks: Ticks, from_zero: bool, budget: int | None) -> alt.TopLevelMixin:
     clock = t("Evaluations") if budget else t("Processor time (ms)")
     span: dict[str, Any] = {"domain": [0, budget]} if budget else {}
-    x = alt.X("x:Q", title=clock, scale=alt.Scale(nice=False, **span), axis=alt.Axis(tickCount=5, grid=False))
-    look = _error_axis(in_logs, from_zero)
+    x = alt.X(
+        "x:Q", title=clock, scale=alt.Scale(nice=False, zero=True, **span), axis=alt.Axis(tickCount=5, grid=False)
+    )
+    look = _error_axis(ticks, from_zero)
     median = alt.Y("median:Q", title=title, **look)
     base = rows("bands").encode(x=x, color=_colour(names))
     tips = [
@@ -98,13 +115,13 @@ def _curves(names: tuple[str, ...], title: str, in_logs: bool, from_zero: bool, 
     return alt.layer(
         base.mark_area(opacity=0.16).encode(y=alt.Y("low:Q", title=title, **look), y2="high:Q"),
         goal.mark_rule(color=MUTED, strokeDash=[4, 3]),
-        goal.mark_text(color=MUTED, align="left", x=4, dy=-7, text=t("Goal")),
+        goal.mark_text(color=MUTED, align="left", x=4, dy=9, text=t("Goal")),
         base.mark_line(strokeWidth=2).encode(y=median),
         base.mark_circle(size=160, opacity=0).encode(y=median, tooltip=tips),
         rows("letters")
         .mark_text(align="left", dx=4, fontWeight="bold")
         .encode(x, median, _colour(names), text="letter:N"),
-    ).properties(height=300)
+    ).properties(height=270)
 
 
 def ends_chart(comparison: Comparison) -> Figure:
@@ -121,15 +138,15 @@ def ends_chart(comparison: Comparison) -> Figure:
     shared = [errors.min().max(), errors.max().min()]  # the stretch of the diagonal that lies within the chart
     equal = shared if shared[0] < shared[1] else []
     return Figure(
-        _ends(tuple(comparison.names), _spans_decades(errors)),
+        _ends(tuple(comparison.names), _log_ticks(errors)),
         {"ends": ends, "equal": pd.DataFrame({"train": equal, "test": equal}, dtype=float)},
         t("Training against held-out error, a dot for each run."),
     )
 
 
 @layout
-def _ends(names: tuple[str, ...], in_logs: bool) -> alt.LayerChart:
-    train, test, look = t("Training error"), t("Held-out error"), _error_axis(in_logs)
+def _ends(names: tuple[str, ...], ticks: Ticks) -> alt.TopLevelMixin:
+    train, test, look = t("Training error"), t("Held-out error"), _error_axis(ticks)
     place = alt.X("train:Q", title=train, **look), alt.Y("test:Q", title=test, **look)
     tips = [
         alt.Tooltip("name:N", title=t("Contender")),
@@ -139,4 +156,4 @@ def _ends(names: tuple[str, ...], in_logs: bool) -> alt.LayerChart:
     return alt.layer(
         rows("equal").mark_line(color=MUTED, strokeDash=[4, 3], strokeWidth=1).encode(*place),
         rows("ends").mark_circle(size=55, opacity=0.8).encode(*place, color=_colour(names), tooltip=tips),
-    ).properties(height=330)
+    ).properties(height=300)

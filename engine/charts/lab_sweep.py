@@ -33,7 +33,7 @@ def sweep_chart(sweep: Sweep, medians: Floats, error_title: str) -> Figure:
             "row": lines,
             "across": [labels[0][column] for column in columns],
             "up": [labels[1][line] for line in lines],
-            "text": ["" if np.isnan(error) else error_text(error) for error in errors],
+            "text": ["" if np.isnan(error) else error_text(error) for error in errors.tolist()],
             "shade": _shades(errors),
             "best": errors == np.fmin.reduce(errors),
         }
@@ -45,7 +45,7 @@ def sweep_chart(sweep: Sweep, medians: Floats, error_title: str) -> Figure:
     )
     titles = (str(KNOBS[sweep.across].label), str(KNOBS[sweep.up].label), error_title)
     return Figure(
-        _heat_map(*labels, *titles),
+        _heat_map(labels[0], labels[1], *titles),
         {"cells": cells, "boundary": boundary},
         t("{error} for each pair of {across} and {up}.", across=titles[0], up=titles[1], error=error_title),
     )
@@ -61,7 +61,7 @@ def _shades(errors: Floats) -> Floats:
 @layout
 def _heat_map(
     across: tuple[str, ...], up: tuple[str, ...], across_title: str, up_title: str, error_title: str
-) -> alt.LayerChart:
+) -> alt.TopLevelMixin:
     def along(labels: tuple[str, ...], title: str) -> dict[str, Any]:
         return {
             "title": title,
@@ -104,6 +104,7 @@ def _heat_map(
         text="text:N",
         color=alt.when("datum.shade < 0.45").then(alt.value("#ffffff")).otherwise(alt.value("#16202a")),
     )
+    if_room = alt.ExprRef(f"width < {50 * len(across)} ? 0 : 1")  # on a phone the numbers would run together
     return alt.layer(
         tiles.mark_rect(color=MUTED, opacity=0.12),
         tiles.mark_rect().encode(
@@ -112,8 +113,8 @@ def _heat_map(
         rows("boundary")
         .mark_line(color=_BOUNDARY, strokeWidth=2.5, strokeDash=[7, 4])
         .encode(*centres, detail="line:N", order="step:Q"),
-        words.transform_filter("!datum.best").mark_text(fontSize=11),
-        words.transform_filter("datum.best").mark_text(fontSize=12, fontWeight="bold"),
+        words.transform_filter("!datum.best").mark_text(fontSize=11, opacity=if_room),
+        words.transform_filter("datum.best").mark_text(fontSize=12, fontWeight="bold", opacity=if_room),
         tiles.transform_filter("datum.best").mark_rect(filled=False, stroke="#f0d27a", strokeWidth=2.5),
         # On top, so that a click on a cell's number or on the boundary still picks the cell.
         tiles.mark_rect(opacity=0, cursor="pointer")

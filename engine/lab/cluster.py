@@ -1,17 +1,23 @@
 """The same runs on a Dask cluster. Its workers need this version of RiskDial, and no shared disk."""
 
-from collections.abc import Generator
+import sys
+from collections.abc import Callable, Generator
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
+from pydantic import TypeAdapter
 from threadpoolctl import threadpool_limits
 
 from ..cache import code_digest
 from ..errors import InputError
-from ..optimizers.run import Method
-from .trial import Call, Ground, Trial, numbered_trial
+from ..folders import ROOT
+from .methods import parse_method, spell
+from .trial import Call, Ground, Trial, run_trial
 
 CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
+_GROUND: TypeAdapter[Ground] = TypeAdapter(Ground)
 
 
 def on_cluster(work: list[tuple[int, Call]], scheduler: str) -> Generator[tuple[int, Trial], None, None]:
@@ -21,7 +27,7 @@ def on_cluster(work: list[tuple[int, Call]], scheduler: str) -> Generator[tuple[
     except ImportError as error:
         raise InputError("A scheduler needs Dask. Install it with: pip install dask[distributed]") from error
     try:
-        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError("Cannot reach a Dask scheduler at {address}.", address=scheduler) from error
     with client:
@@ -29,13 +35,18 @@ def on_cluster(work: list[tuple[int, Call]], scheduler: str) -> Generator[tuple[
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
             # The rows travel once, as a task: scattered data would be lost with the worker that held it.
             grounds = {id(call[0]): call[0] for _, call in work}
-            sent = {key: client.submit(_unchanged, ground, pure=False) for key, ground in grounds.items()}
-            futures = [
-                client.submit(_remote_trial, code_digest(), place, sent[id(ground)], *rest, pure=False, priority=-place)
-                for place, (ground, *rest) in work
-            ]
-            for future in distributed.as_completed(futures, loop=client.loop):
-                yield future.result()
+            sent = {key: client.submit(str, ground.model_dump_json(), pure=False) for key, ground in grounds.items()}
+            task = _portable_task()
+            places = {
+                client.submit(task, sent[id(ground)], spell(method), *rest, pure=False, priority=-place): place
+                for place, (ground, method, *rest) in work
+            }
+            for future in distributed.as_completed(places, loop=client.loop):  # type: ignore[no-untyped-call]
+                if (answer := future.result()) is None:
+                    raise InputError(
+                        "A Dask worker has another version of RiskDial or of its libraries, so its results would differ."
+                    )
+                yield places[future], Trial.model_validate_json(answer)
         except InputError:
             raise
         except Exception as error:  # a cluster fails in many ways: no workers, no RiskDial on them, a lost scheduler
@@ -45,16 +56,22 @@ def on_cluster(work: list[tuple[int, Call]], scheduler: str) -> Generator[tuple[
             ) from error
 
 
-def _unchanged(ground: Ground) -> Any:
-    return ground
+def _portable_task() -> Callable[..., Any]:
+    """A closure travels by value and its arguments as text, so the package may have either of its names over there."""
+    code, checkout = code_digest(), str(ROOT)
+
+    def riskdial_trial(*arguments: Any) -> Any:
+        if checkout not in sys.path and not find_spec("riskdial"):
+            sys.path.append(checkout)  # for a worker that was started in another folder of this machine
+        package = "riskdial.engine" if find_spec("riskdial") else "engine"
+        return import_module(f"{package}.lab.cluster").remote_trial(code, *arguments)
+
+    return riskdial_trial
 
 
-def _remote_trial(
-    code: str, place: int, ground: Ground, method: Method, seed: int, evaluations: int
-) -> tuple[int, Trial]:
+def remote_trial(code: str, ground: str, method: str, seed: int, evaluations: int) -> str | None:
+    """Runs on a worker. None if its code differs from the caller's."""
     if code != code_digest():
-        raise InputError(
-            "A Dask worker has another version of RiskDial or of its libraries, so its results would differ."
-        )
+        return None
     threadpool_limits(1)  # for good: other threads of this worker are in the middle of their runs
-    return numbered_trial(place, (ground, method, seed, evaluations))
+    return run_trial(_GROUND.validate_json(ground), parse_method(method), seed, evaluations).model_dump_json()

@@ -70,7 +70,7 @@ class Comparison:
         return [
             Standing(
                 len(runs),
-                *(_median_end(runs, field) for field in ("evaluations", "seconds", "train", "test")),
+                **{field: _median_end(runs, field) for field in ("evaluations", "seconds", "train", "test")},
                 reached=sum(trial.train[-1] <= goal for trial in runs) / len(runs) if runs else np.nan,
             )
             for runs in self.trials
@@ -96,7 +96,13 @@ class Comparison:
         """One sentence on a complete comparison."""
         errors, seeds = self.ends(self.judge), self.plan.seeds
         medians, found = np.median(errors, axis=1), self.duels()
-        what = t("held-out error") if self.judge == "test" else t("training error") if self.setting.rows else t("error")
+        what = (
+            t("held-out error")
+            if self.judge == "test"
+            else t("training error")
+            if self.setting.rows
+            else t("function value")
+        )
         if len(errors) == 1:
             return t(
                 "{name} ends at a median {error} of {value}; add a second contender to get a verdict.",
@@ -113,7 +119,7 @@ class Comparison:
             sum(duel.is_clear * ((duel.worse == one) - (duel.better == one)) for duel in found)
             for one in range(len(errors))
         ]
-        leader = int(np.lexsort((medians, record))[0])
+        leader = min(range(len(errors)), key=lambda one: (record[one], medians[one]))
         beaten = [duel for duel in found if duel.better == leader and duel.is_clear]
         if len(beaten) == len(errors) - 1:
             return self._win(leader, beaten, medians, what)

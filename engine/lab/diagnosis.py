@@ -19,10 +19,11 @@ def diagnose(method: Method, runs: list[Trial]) -> str | None:
         return None
     settings, stuck = settings_of(method), float(np.median([trial.at_limits for trial in runs]))
     spreads = [[value for value in trial.diversity if value is not None] for trial in runs]
-    if all(spreads) and np.median([spread[-1] for spread in spreads]) > _SCATTERED and (cause := _scattering(method)):
+    lost = np.median([max(trial.current[-4:]) / max(trial.train[-1], 1e-12) for trial in runs]) > _OVERSHOT
+    scattered = all(spreads) and np.median([spread[-1] for spread in spreads]) > _SCATTERED
+    if scattered and (lost or "rate" in settings) and (cause := _scattering(method)):
         return cause
     if "rate" in settings:
-        lost = np.median([max(trial.current[-4:]) / max(trial.train[-1], 1e-12) for trial in runs]) > _OVERSHOT
         if lost or stuck > 0.25:
             return t(
                 "The gradient steps diverge: at a learning rate of {rate} they overshoot, and the error climbs again. Lower the rate.",

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError, first_problem
 from ..i18n import listing, msg, t
-from ..optimizers.run import Method
-from ..records import kinds
+from ..optimizers.run import AnyMethod, Method
 from .knobs import KNOBS
+
+_ANY_METHOD: TypeAdapter[Method] = TypeAdapter(AnyMethod)
 
 TITLES = {
     "pso": msg("PSO"),
@@ -91,7 +92,7 @@ def parse_method(text: str) -> Method:
         if name in settings:
             raise InputError("The setting {name} is given twice.", name=name)
         settings[name] = value
-    return changed(kinds(Method)[kind.lower()].model_validate({}), **settings)
+    return changed(_ANY_METHOD.validate_python({"kind": kind.lower()}), **settings)
 
 
 def _departures(method: Method) -> dict[str, Any]:
@@ -109,6 +110,6 @@ def describe(method: Method) -> str:
     """In words, the settings that differ from the defaults."""
     active = active_settings(method)
     shown = {name: value for name, value in _departures(method).items() if name in active}
-    return listing(f"{KNOBS[name].label} {KNOBS[name].show(value)}" for name, value in shown.items()) or t(
+    return listing(f"{KNOBS[name].label} = {KNOBS[name].show(value)}" for name, value in shown.items()) or t(
         "default settings"
     )

@@ -42,7 +42,7 @@ class Sweep:
 
     def calls(self, ground: Ground, plan: Plan) -> dict[tuple[int, int, int], Call]:
         """Under (column, row, seed). Every cell gets its first seed before any gets its second."""
-        cells = {cell: self.at(*cell) for cell in product(*(range(len(axis)) for axis in self.axes))}
+        cells = {cell: self.at(*cell) for cell in product(range(len(self.axes[0])), range(len(self.axes[1])))}
         return {
             (*cell, seed): (ground, method, seed, plan.evaluations)
             for seed in plan.seed_range[:SEEDS]
@@ -76,7 +76,7 @@ class Sweep:
         if other in moving:
             values[names[other]] = self._value(other, along)[:, None]
         stable = np.broadcast_to(values["c1"] + values["c2"] < stable_pull(values["w"]), (len(along), len(places)))
-        lines = []
+        lines: list[Floats] = []
         for turning in (stable[:, :-1] & ~stable[:, 1:], ~stable[:, :-1] & stable[:, 1:]):
             steps, crossings = np.nonzero(turning)
             if len(steps):

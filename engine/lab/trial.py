@@ -78,7 +78,7 @@ class _Sampler:
         self._population, self._errors = population, errors
         if run.spent >= self._due:
             self._sample(run)
-            self._due = self._marks[min(np.searchsorted(self._marks, run.spent, "right"), len(self._marks) - 1)]
+            self._due = self._marks[np.searchsorted(self._marks[:-1], run.spent, "right")]
 
     def _sample(self, run: Run) -> None:
         now, spread = time.thread_time(), None

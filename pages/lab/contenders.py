@@ -1,5 +1,6 @@
 """The left column: the contenders, and the settings of the chosen one."""
 
+from collections.abc import Callable
 from functools import partial
 from string import ascii_uppercase
 from typing import Any
@@ -66,6 +67,7 @@ def _knob(lab: Lab, name: str, value: Any) -> None:
     options: dict[str, Any] = {"label": str(knob.label), "help": str(knob.help)}
     # A link or a preset may hold a value that the slider would not stop at.
     stops = list(knob.values) if knob.names else sorted({*knob.values, value})
+    widget: Callable[..., Any]
     if knob.names:
         widget, options = (
             st.selectbox,

@@ -1,11 +1,12 @@
 """The Compare tab: the verdict, the curves and the tests, filling in as seeds finish."""
 
 from collections.abc import Mapping
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
-from engine.charts.lab import curves_chart, ends_chart, measure_titles
+from engine.charts.lab import colours, curves_chart, ends_chart, measure_titles
 from engine.i18n import t
 from engine.lab.comparison import Comparison, Setting
 from engine.lab.diagnosis import diagnose
@@ -50,7 +51,7 @@ def show_comparison(comparison: Comparison, running: Mapping[int, Curve] | None 
             if trouble := diagnose(method, runs):
                 st.warning(f"**{plain(name)}** {plain(trouble)}")
     standings = standings_table(comparison)
-    standings.insert(1, t("Settings"), [describe(method) for method in comparison.plan.methods])
+    standings[t("Settings")] = [describe(method) for method in comparison.plan.methods]
     table(standings)
     reading = t(
         "Lines and figures are medians over seeds, and bands hold the middle half. The current error is that of a step's typical point, not of the best so far."
@@ -68,6 +69,7 @@ def show_comparison(comparison: Comparison, running: Mapping[int, Curve] | None 
         )
     if comparison.setting.held_out and any(comparison.trials):
         st.subheader(t("Does it carry over to new rows?"), anchor=False)
+        _key(comparison)
         chart(ends_chart(comparison))
         st.caption(t("A dot for each run. Above the dashed line, a run does worse on rows that it has not seen."))
     _keep(comparison, lab)
@@ -88,6 +90,14 @@ def run_progress(done: int, total: int) -> None:
 
 def table(frame: pd.DataFrame) -> None:
     st.table(frame.map(plain), border="horizontal", hide_index=True)
+
+
+def _key(comparison: Comparison) -> None:
+    entries = (
+        f'<span><i style="background:{colour}"></i>{escape(name)}</span>'
+        for name, colour in colours(comparison.names).items()
+    )
+    st.html(f'<div class="lab-key">{"".join(entries)}</div>')
 
 
 def _curves(comparison: Comparison, running: Mapping[int, Curve] | None) -> None:
@@ -112,6 +122,7 @@ def _curves(comparison: Comparison, running: Mapping[int, Curve] | None) -> None
             label_visibility="collapsed",
             disabled=not (timed := all(trial.seconds for runs in comparison.trials for trial in runs)),
         )
+    _key(comparison)
     errors, diversity = st.columns([3, 2])
     with errors:
         chart(curves_chart(comparison, measure, by_time and timed, running))

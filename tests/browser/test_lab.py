@@ -101,7 +101,7 @@ def test_the_lab_opens_what_compare_wrote_and_refuses_damage(visit, command, tmp
     words = ("--rows", 45, "--method", "pso", "--method", "random", "--seeds", 6, "--evaluations", 1_600, "--json")
     (tmp_path / "good.json").write_text(command("compare", "supply-chain", *words)[1], "utf-8")
     (tmp_path / "bad.json").write_text("{}")
-    page = visit("optimizer-lab?methods=annealing&lang=zh")
+    page = visit("optimizer-lab?methods=annealing", locale="zh-CN")
     expect(page.get_by_text("没有名为“annealing”的算法")).to_be_visible()
     for name, text in (("bad.json", "此文件不是保存的比较结果"), ("good.json", "这是已保存的比较结果")):
         page.get_by_role("button", name="打开比较结果").click()
