@@ -158,7 +158,8 @@ def _row(view: View, saved: Saved, compared: set[str], place: str) -> None:
     space = workspace()
     named = space.open_scenario(saved.id)
     details = [named.scenario.case, changes_text(named.model.spec, named.scenario.changes)]
-    details += [t("with its own model")] * (named.model.id != view.model.id)
+    if named.model.id != view.model.id:
+        details += [t("with its own model"), *[t("Simulated data")] * named.model.spec.source.simulated]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"saved-{saved.id}"):
         st.session_state[f"compare-{saved.id}"] = saved.id in compared
         st.checkbox(
