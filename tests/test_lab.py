@@ -223,7 +223,7 @@ def test_extreme_settings_end_with_finite_numbers_and_an_explanation(text, expla
 
 
 def test_sound_settings_raise_no_alarm(course):
-    for method in map(parse_method, ("pso", "ga", "bp", "pso-bp", "ga-bp", "pso:topology=ring")):
+    for method in map(parse_method, ("pso", "ga", "bp", "pso-bp", "ga-bp:share=0.95", "pso:topology=ring")):
         assert diagnose(method, [run_trial(course, method, seed, 900) for seed in range(3)]) is None
 
 

@@ -10,6 +10,7 @@ from .trial import Trial
 
 _SCATTERED = 0.9  # of the starting spread: the population never drew together
 _COLLAPSED = 1e-3
+_SOLVED = 1e-4  # an error at which a collapse is simply convergence
 _OVERSHOT = 1.25  # times the best error that the run had seen
 
 
@@ -17,24 +18,32 @@ def diagnose(method: Method, runs: list[Trial]) -> str | None:
     """A sentence if most of the runs diverged or stalled."""
     if not runs or method.kind in ("random", "lm") or len(runs[0].evaluations) < 10:
         return None
-    settings, stuck = settings_of(method), float(np.median([trial.at_limits for trial in runs]))
     spreads = [[value for value in trial.diversity if value is not None] for trial in runs]
-    lost = np.median([max(trial.current[-4:]) / max(trial.train[-1], 1e-12) for trial in runs]) > _OVERSHOT
     scattered = all(spreads) and np.median([spread[-1] for spread in spreads]) > _SCATTERED
-    if scattered and (lost or "rate" in settings) and (cause := _scattering(method)):
+    if scattered and _is_lost(runs, alone=False) and (cause := _scattering(method)):
         return cause
-    if "rate" in settings:
-        if lost or stuck > 0.25:
+    if rate := settings_of(method).get("rate"):
+        at_limits = method.kind == "bp" and np.median([trial.at_limits for trial in runs]) > 0.25
+        if at_limits or _is_lost(runs, alone=True):
             return t(
                 "The gradient steps diverge: at a learning rate of {rate} they overshoot, and the error climbs again. Lower the rate.",
-                rate=f"{settings['rate']:g}",
+                rate=f"{rate:g}",
             )
-    elif (
-        np.median([spread[3 * len(spread) // 4] for spread in spreads]) < _COLLAPSED
-        and np.median([trial.train[-1] for trial in runs]) > 1e-4
-    ):
+        return None
+    collapsed = np.median([spread[3 * len(spread) // 4] for spread in spreads]) < _COLLAPSED
+    if collapsed and np.median([trial.train[-1] for trial in runs]) > _SOLVED:
         return t("The population collapsed onto one point early, so the rest of the budget bought nothing.")
     return None
+
+
+def _is_lost(runs: list[Trial], alone: bool) -> bool:
+    """Whether the last steps, of a single point or else of a population, stood well above the best error seen."""
+    excesses = []
+    for trial in runs:
+        steps = zip(trial.current, trial.train, trial.diversity, strict=True)
+        ratios = [current / max(best, 1e-12) for current, best, spread in steps if (spread is None) == alone]
+        excesses.append(max(ratios[-4:], default=1.0))
+    return bool(np.median(excesses) > _OVERSHOT)
 
 
 def _scattering(method: Method) -> str | None:

@@ -57,5 +57,5 @@ def _on_cores(work: list[tuple[int, Call]], jobs: int | None) -> Generator[tuple
             yield place, trial
     if work[done:]:
         with joblib.parallel_config("loky", inner_max_num_threads=1):
-            spread = joblib.Parallel(cores, return_as="generator_unordered", pre_dispatch="4*n_jobs")
+            spread = joblib.Parallel(cores, return_as="generator_unordered")
             yield from spread(joblib.delayed(numbered_trial)(*item) for item in work[done:])

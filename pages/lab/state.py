@@ -90,8 +90,7 @@ class Lab:
 
     def write_url(self) -> None:
         self._query = self.query()
-        others = {name: value for name, value in st.query_params.items() if name not in _IN_URL}
-        st.query_params.from_dict(others | self._query)
+        st.query_params.from_dict(self._query)  # the language is bound to its widget, and so stays
 
     def read_url(self, arriving: bool) -> None:
         """Follow a link, a refresh or Back. On `arriving` from another page, a bare URL takes up where the visitor left."""
