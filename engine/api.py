@@ -10,6 +10,8 @@ from . import training
 from .analysis.answers import explain_row, seek_row
 from .analysis.delphi import CV_LIMIT, read_ratings, summarise
 from .analysis.goal import Goal, Limit
+from .analysis.inspection_plan import Policy, pick_list
+from .analysis.ranking import INPUT_ERROR, rank_sites
 from .analysis.seek import seek as find_plans
 from .errors import InputError
 from .files import read_whole
@@ -31,6 +33,8 @@ __all__ = [
     "delphi",
     "explain",
     "load",
+    "plan",
+    "rank",
     "read",
     "report",
     "score",
@@ -122,3 +126,13 @@ def delphi(path: str | Path, *, experts_in_rows: bool = False, threshold: float 
     """{w, chi2, df, p, indicators} of one round of ratings."""
     ratings = read_ratings(read_whole(path), Path(path).name, experts_in_rows)
     return summarise(ratings.names, ratings.values, threshold).as_json()
+
+
+def plan(model: Model, data: Data, *, seed: int = 0, **policy: float) -> pd.DataFrame:
+    """The declarations to inspect, for a `budget` and a `random_share` between 0 and 1."""
+    return pick_list(model, open_table(data, model.spec).frame, Policy(**policy), seed)
+
+
+def rank(model: Model, data: Data, *, input_error: float = INPUT_ERROR) -> pd.DataFrame:
+    """The candidates, best first, with their chance of each rank."""
+    return rank_sites(model, open_table(data, model.spec).frame, input_error)

@@ -20,7 +20,7 @@ from .model import Model
 from .progress import SILENT, Progress
 from .records import Floats, Ints
 from .studies import study
-from .studies.expert import expert_model
+from .studies.expert import expert_model, gap_notes
 from .studies.study import Sample, Settings
 from .tables.dataset import Dataset
 from .tables.encode import encode, outcomes
@@ -117,7 +117,7 @@ def fit_model(key: str, dataset: Dataset, settings: Settings, progress: Progress
             validation=Validation.measure_all(scheme, link, actual, predicted),
             band=Band.fit(link, actual, predicted["network"]),
             record=fitted.record,
-            notes=(*prepared.notes, *_gap_notes(prepared, lessons, link.kind == "log"), *fitted.notes),
+            notes=(*prepared.notes, *_table_notes(prepared, lessons, link.kind == "log"), *fitted.notes),
         )
 
 
@@ -136,16 +136,11 @@ def _held_out(
     return actual, {name: np.concatenate([scores[name] for scores in rounds]) for name in rounds[0]}
 
 
-def _gap_notes(prepared: Dataset, lessons: Lessons, in_logs: bool) -> list[Text]:
+def _table_notes(prepared: Dataset, lessons: Lessons, in_logs: bool) -> list[Text]:
     notes = []
     if untaught := len(prepared.frame) - len(lessons.frame):
         notes.append(msg("Rows with no outcome are scored but not learned from: {count}.", count=untaught))
-    gaps = np.isnan(lessons.values).sum(0)
-    if gaps.any():
-        names = [indicator.name for indicator, count in zip(lessons.spec.indicators, gaps, strict=True) if count]
-        notes.append(
-            msg("Empty cells filled with typical values: {count}, in {names}.", count=int(gaps.sum()), names=names)
-        )
+    notes += gap_notes(lessons.spec, lessons.values)
     if in_logs:
         notes.append(msg("The outcome is strongly skewed, so it is learned in logarithms and a score is a median."))
     return notes

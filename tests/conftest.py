@@ -37,6 +37,14 @@ def trained(home):
     return cache(lambda key, recipe="recommended": train(key, simulated(key), study(key).settings(recipe=recipe)))
 
 
+@pytest.fixture
+def own_home(home, trained, tmp_path):
+    """An empty workspace for a server of the test's own, with the run's cached models."""
+    trained("supply-chain")
+    (tmp_path / "models").symlink_to(home / "models", target_is_directory=True)
+    return tmp_path
+
+
 @pytest.fixture(scope="session")
 def real_data():
     if not REAL_DATA.is_dir():

@@ -1,5 +1,7 @@
 import io
 import os
+import re
+import shutil
 import subprocess
 import sys
 
@@ -66,3 +68,26 @@ def test_messages_come_in_chinese_on_request(command):
 def test_a_scored_file_can_be_scored_again_without_losing_a_column(trained):
     twice = api.score(trained("supply-chain"), api.score(trained("supply-chain"), TABLE))
     assert list(twice["score_input"]) == list(twice["score"])
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_command_has_help_and_is_in_the_manual(command, capsys, language):
+    manual = (ROOT / "docs" / "command-line.md").read_text("utf-8")
+    for file in (ROOT / "engine" / "cli" / "commands").glob("[a-z]*.py"):
+        with pytest.raises(SystemExit, match="0"):
+            command(file.stem, "--help", "--language", language)
+        assert f"riskdial {file.stem}" in capsys.readouterr().out
+        assert f"| `{file.stem}" in manual
+
+
+def test_the_manuals_python_example_runs(trained, tmp_path, monkeypatch):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "command-line.md").read_text("utf-8"), re.S)
+    shutil.copy(TABLE, tmp_path / "firms.csv")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "riskdial", api)
+    exec(example, made := {})
+    why, first = made["why"], made["scored"].iloc[0]
+    assert why["baseline"] + sum(why["contributions"].values()) == pytest.approx(first["score"])
+    assert made["plan"]["reachable"] and made["plan"]["score"] < 0.4
+    assert first["firm"] in (tmp_path / "report.html").read_text("utf-8")
+    assert len(made["contest"]["runs"]) == 6

@@ -7,8 +7,6 @@ from engine.training import fit_model
 from engine.warming import tab_work
 from engine.workspace import Workspace
 
-from .homes import own_home as own_home
-
 STUDY = "supply-chain"
 
 

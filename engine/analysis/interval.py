@@ -51,7 +51,8 @@ class Band(Record):
         (x, yes), counts = np.unique([np.round(log_odds(predicted), 2), actual], axis=1, return_counts=True)
         resamples = np.random.default_rng(0).multinomial(len(actual), counts / len(actual), _RESAMPLES)
         lines = fit_logistic(x, yes, resamples.astype(float), prior_slope=1)
-        low, high = np.quantile(lines[:, :1] + lines[:, 1:] * _GRID, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
+        reach = np.quantile(np.abs(lines[:, :1] + lines[:, 1:] * _GRID - _GRID), LEVEL, axis=0)
+        low, high = _GRID - reach, _GRID + reach
         return cls(ends=np.stack([np.minimum.accumulate(low[::-1])[::-1], np.maximum.accumulate(high)]))
 
     def around(self, scores: Floats, link: Link) -> tuple[Floats, Floats]:

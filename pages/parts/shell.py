@@ -50,13 +50,15 @@ def show() -> None:
 
 
 def _language_switch() -> None:
-    if "lang" not in st.session_state and "lang" not in st.query_params and (st.context.locale or "").startswith("zh"):
-        st.session_state["lang"] = "zh"
+    usual = "zh" if (st.context.locale or "").startswith("zh") else "en"
+    # The widget reads its label from the URL; someone who types the address will write the code.
+    if "lang" not in st.session_state and (linked := st.query_params.get("lang")) in i18n.LANGUAGES:
+        st.session_state["lang"] = linked
     with st.container(key="language"):
         st.segmented_control(
             "Language / 语言",
             list(i18n.LANGUAGES),
-            default=None if "lang" in st.session_state else "en",
+            default=usual,
             format_func=i18n.LANGUAGES.__getitem__,
             key="lang",
             required=True,

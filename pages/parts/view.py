@@ -14,7 +14,7 @@ import streamlit as st
 from engine.cases import Cases
 from engine.display import score_text
 from engine.errors import Cancelled, InputError
-from engine.i18n import Text, language, msg
+from engine.i18n import LANGUAGES, Text, language, msg
 from engine.model import Model
 from engine.records import Floats
 from engine.scenario import Scenario
@@ -159,7 +159,7 @@ class View:
         return Address.model_validate(shown | identity | recipe | {"saved": self.saved})
 
     def link(self) -> str:
-        query = self.address().query() | ({} if language() == "en" else {"lang": language()})
+        query = self.address().query() | {"lang": LANGUAGES[language()]}
         return f"{urljoin(st.context.url or '', self.study.key)}?{urlencode(query)}"
 
     def write_url(self) -> None:

@@ -148,6 +148,7 @@ def test_chinese_follows_the_browser_and_survives_a_page_change(trained, visit):
     expect(dial(page, "Political risk")).to_be_visible()
     page.reload()
     expect(dial(page, "Political risk")).to_be_visible()
+    expect(dial(visit("supply-chain?lang=zh"), "政治风险")).to_be_visible()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import serve
 
-from ..homes import own_home as own_home
 from .actions import open_tab, score, settled, type_value
 
 

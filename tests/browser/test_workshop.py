@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import serve
 
-from ..homes import own_home as own_home
 from .actions import score, settled, type_value
 
 REHEARSAL = [sys.executable, "-m", "engine", "workshop", "--rehearse", "--no-browser", "--port={port}"]

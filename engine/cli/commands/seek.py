@@ -25,7 +25,9 @@ def configure(parser: ArgumentParser) -> None:
     goal.add_argument("--grade", metavar="G", help=t("this grade, A to E, or a better one"))
     goal.add_argument("--at-most", type=float, metavar="X", help=t("this score or a lower one"))
     goal.add_argument("--at-least", type=float, metavar="X", help=t("this score or a higher one"))
-    parser.add_argument("--whole-interval", action="store_true", help=t("the whole 90% interval must meet the goal"))
+    parser.add_argument(
+        "--whole-interval", action="store_true", help=t("the whole 90% interval must meet the goal").replace("%", "%%")
+    )
     for option, words in {
         "--lock": t("never change these"),
         "--unlock": t("allow changes to these, although the spec fixes them"),
