@@ -168,6 +168,19 @@ def test_the_sheet_changes_only_what_was_edited():
     assert changed.indicators[1:] == spec.indicators[2:]
 
 
+def test_a_rating_in_unfamiliar_words_gets_its_order_from_the_sheet(firms):
+    dataset = load(firms)
+    indicators = candidates(open_table(firms), dataset.spec)
+    sheet = indicator_sheet(indicators, dataset.spec)
+    sheet.loc[2, "kind"] = "rating"
+    with pytest.raises(InputError, match="List the levels of the rating “sector”"):
+        load(firms, spec=with_sheet(dataset.spec, indicators, sheet))
+    sheet.loc[2:3, "levels"] = "metals < food", "Poor < Good"
+    rated = load(firms, spec=with_sheet(dataset.spec, indicators, sheet))
+    np.testing.assert_array_equal(encode(rated.spec, firms).values[:, 2], firms["sector"] == "Food")
+    assert "Outlook has no level Fair" in notes(rated)
+
+
 def test_a_table_with_known_columns_borrows_their_spec(firms):
     known = simulated("supply-chain")
     own = known.frame.assign(firm="Ours")

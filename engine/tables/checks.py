@@ -10,12 +10,12 @@ from ..records import Floats, Ints
 from .layout import few
 from .read import Table
 
-_SAMPLE = 20_000  # rows
+_SAMPLE = 5_000  # rows
 _FEWEST = 20  # with fewer rows a perfect match may be chance
 
 
 def spread_rows(count: int) -> Ints:
-    return np.unique(np.linspace(0, count - 1, min(count, _SAMPLE)).astype(int))
+    return np.linspace(0, count - 1, min(count, _SAMPLE)).round().astype(int)
 
 
 def gives_away(cells: pd.Series, actual: Floats, is_category: bool) -> bool:

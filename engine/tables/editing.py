@@ -74,6 +74,7 @@ def indicator_sheet(indicators: list[Indicator], spec: Spec) -> pd.DataFrame:
             "host": each.host,
             "unit": str(each.unit),
             "group": str(spec.group_name(each.group)),
+            "levels": _in_order(each),
             "low": each.low,
             "high": each.high,
             "changeable": each.changeable,
@@ -99,7 +100,7 @@ def with_sheet(spec: Spec, indicators: list[Indicator], sheet: pd.DataFrame, **o
                 label=each.label if row["label"] == str(each.name) else reworded(each.label, row["label"]),
                 unit=reworded(each.unit, row["unit"]),
                 group=each.group if group == str(spec.group_name(each.group)) else groups.get(group, group),
-                levels=each.levels if row["kind"] == each.kind else (),
+                levels=_levels(each, row["kind"], row["levels"] or ""),
                 membership=each.membership if same_meaning else None,
                 weight=each.weight if spec.target.column else row["weight"] or 0.0,
                 **{name: row[name] for name in ("kind", "direction", "host", "low", "high", "changeable")},
@@ -107,6 +108,18 @@ def with_sheet(spec: Spec, indicators: list[Indicator], sheet: pd.DataFrame, **o
         )
     new = {each.group for each in chosen} - {"", *groups.values()}
     return spec.but(indicators=tuple(chosen), groups=(*spec.groups, *(Group(key=key) for key in sorted(new))), **others)
+
+
+def _in_order(indicator: Indicator) -> str:
+    return " < ".join(map(str, indicator.levels)) if indicator.kind == "rating" else ""
+
+
+def _levels(indicator: Indicator, kind: str, typed: str) -> tuple[Text, ...]:
+    if kind != "rating" or typed == _in_order(indicator):
+        return indicator.levels if kind == indicator.kind else ()
+    known = {str(level): level for level in indicator.levels}
+    words = filter(None, (word.strip() for word in typed.replace("＜", "<").split("<")))
+    return tuple(known.get(word, Text(en=word)) for word in dict.fromkeys(words))
 
 
 def reworded(text: Text, words: str | None) -> Text:

@@ -113,8 +113,6 @@ def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, tuple
 
 
 def _delimiter(head: str) -> str:
-    import clevercsv
-
     # Quoted text says nothing about the delimiter, and short samples keep the search quick.
     lines = [line for line in re.sub(r'"[^"]*"', "x", head).splitlines() if line.strip()][:_HEAD_ROWS]
     present = [mark for mark in _DELIMITERS if 2 * sum(mark in line for line in lines) >= len(lines)]
@@ -123,6 +121,8 @@ def _delimiter(head: str) -> str:
     choices = parting or [mark for mark in present if mark in lines[0]]
     if len(choices) < 2:
         return choices[0] if choices else next((mark for mark in _DELIMITERS if lines and mark in lines[0]), "\x1f")
+    import clevercsv  # slow to load, and most files leave no choice
+
     dialect = clevercsv.Detector().detect("\n".join(lines)[:16_000], delimiters=choices)
     return str(dialect.delimiter) if dialect and dialect.delimiter else choices[0]
 

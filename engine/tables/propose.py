@@ -19,7 +19,7 @@ from .read import Table
 from .roles import Roles
 from .settle import levels_in
 from .spec import Indicator, Spec, Target
-from .words import FAILED, PASS_FAIL, spelling
+from .words import PASS_FAIL, UNWANTED, spelling
 
 
 @dataclass(frozen=True)
@@ -189,9 +189,9 @@ def _target(table: Table, study: str, choices: Choices, notes: list[Text]) -> Ta
                 column=name,
                 words=few([words[word] for word in counts.index]),
             )
-        event = words[next((word for word in counts.index[:2] if word in FAILED), counts.index[1])]
+        event = words[next((word for word in counts.index[:2] if word in UNWANTED), counts.index[1])]
         notes.append(msg("The score is the chance that “{column}” is “{event}”.", column=name, event=event))
-        better = choices.better or ("low" if spelling(event) in FAILED else hints.better_end(study, event))
+        better = choices.better or ("low" if spelling(event) in UNWANTED else hints.better_end(study, event))
         target = Target(column=name, label=Text(en=f"{target.name.en}: {event}"), event=event, better=better)
     if choices.better is None and target.better == "high":
         notes.append(msg("A higher “{column}” is taken to be better.", column=name))

@@ -37,9 +37,8 @@ class Roles:
 
     def is_code(self, name: str) -> bool:
         """Whether its values are labels, even if written in digits."""
-        if self.is_number(name) and not self.is_whole(name):
-            return False
-        return suggests(hints.CODE, name) or (suggests(hints.CLASS, name) and self.has_few_levels(name))
+        named = suggests(hints.CODE, name) or (suggests(hints.CLASS, name) and self.has_few_levels(name))
+        return named and (not self.is_number(name) or self.is_whole(name))
 
     def counts_rows(self, name: str) -> bool:
         """Whether it is a first column of serial numbers, perhaps shuffled or with some taken out."""
@@ -50,7 +49,7 @@ class Roles:
     def kind(self, name: str, directed: bool = False) -> Kind:
         column = self.table.columns[name]
         if self.is_number(name):
-            if self.frame[name].dropna().isin((0, 1)).all():
+            if self.distinct[name] <= 2 and self.frame[name].dropna().isin((0, 1)).all():
                 return "yes_no"
             return "category" if self.is_code(name) and self.has_few_levels(name) and not directed else "number"
         if column.holds == "number":  # a stray word that keeps coming back, among a few values, is one of the levels

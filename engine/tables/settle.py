@@ -12,6 +12,7 @@ from ..records import Floats
 from .cells import as_text, as_words, numbers_in
 from .dataset import Dataset
 from .encode import encode, outcomes
+from .layout import few
 from .limits import MOST_INDICATORS, MOST_LEVELS
 from .spec import Indicator, Target
 from .stops import MOST_STOPS, round_step, significant
@@ -31,7 +32,14 @@ def settle(dataset: Dataset) -> Dataset:
             count=len(spec.indicators),
         )
     spec = spec.but(indicators=tuple(_with_levels(indicator, frame) for indicator in spec.indicators))
-    values = encode(spec, frame).values
+    encoded = encode(spec, frame)
+    values = encoded.values
+    for indicator, unseen in zip(spec.indicators, encoded.unseen.T, strict=True):
+        if unseen.any():
+            words = few(levels_in(frame[indicator.column][unseen]))
+            notes.append(
+                msg("{name} has no level {words}, so those cells count as empty.", name=indicator.name, words=words)
+            )
     known = np.ones(len(frame), bool)
     if spec.target.column:
         actual = outcomes(spec, frame)

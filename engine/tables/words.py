@@ -22,6 +22,22 @@ FAILED = (
     *("fail", "failed", "ng", "bad", "failure", "unsuccessful", "non-compliant"),
 )
 PASS_FAIL = dict.fromkeys(PASSED, 1.0) | dict.fromkeys(FAILED, 0.0)
+# Of an outcome's two words, one of these is the event whose chance is scored.
+UNWANTED = (
+    *FAILED,
+    "high",
+    "high risk",
+    "poor",
+    "late",
+    "default",
+    "fraud",
+    "高",
+    "高风险",
+    "差",
+    "违约",
+    "逾期",
+    "违规",
+)
 
 _SCALES = (
     "very low|low|medium|moderate|high|very high",

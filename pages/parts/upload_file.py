@@ -4,7 +4,9 @@ import math
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, Literal
 
+import pandas as pd
 import streamlit as st
 
 from engine.errors import InputError
@@ -118,6 +120,19 @@ def show_notes(notes: Sequence[Text]) -> None:
         st.caption("\n".join(f"- {plain(note)}" for note in notes))
 
 
+def column_format(label: str, cells: pd.Series, digits: int = 12) -> Any:
+    if pd.api.types.is_float_dtype(cells):
+        return st.column_config.NumberColumn(label, format=f"%.{digits}g")
+    if pd.api.types.is_datetime64_any_dtype(cells) and cells.dt.normalize().equals(cells):
+        return st.column_config.DatetimeColumn(label, format="YYYY-MM-DD")
+    return label
+
+
+def grid_height(rows: int, most: int) -> int | Literal["content"]:
+    """Half a row shows below the last whole one, as a hint that there are more."""
+    return "content" if rows <= most + 1 else 35 * most + 45
+
+
 def cell_editor(incoming: Incoming) -> None:
     """The table as it was understood, a page at a time. Any cell can be typed over."""
     table = incoming.table
@@ -155,13 +170,10 @@ def cell_editor(incoming: Incoming) -> None:
 
     # Places stand in for the names, some of which mean something else to the editor.
     places = [f"c{place}" for place in range(len(names))]
-    headings = {
-        place: st.column_config.NumberColumn(name, format="%.12g") if page[name].dtype == float else name
-        for place, name in zip(places, names, strict=True)
-    }
+    headings = {place: column_format(name, page[name]) for place, name in zip(places, names, strict=True)}
     st.data_editor(
         page.set_axis(places, axis=1),
-        height=min(250, 35 * len(page) + 38),
+        height=grid_height(len(page), 6),
         column_config=headings,
         key=key,
         on_change=apply,

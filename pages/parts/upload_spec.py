@@ -15,7 +15,7 @@ from engine.tables.editing import candidates, indicator_sheet, reworded, with_sh
 from engine.tables.spec import Indicator, Spec
 from engine.tables.weights import delphi_weights, weighted
 
-from .upload_file import TABLE_TYPES, Incoming, file_input
+from .upload_file import TABLE_TYPES, Incoming, file_input, grid_height
 from .widgets import plain
 
 
@@ -130,7 +130,7 @@ def _indicator_editor(study: str, draft: Draft) -> None:
     columns = {
         "use": config.CheckboxColumn(t("Use"), width=62, pinned=True),
         "column": config.TextColumn(t("Column"), disabled=True, width=150, pinned=True),
-        "weight": None if draft.outcome else config.NumberColumn(t("Weight"), min_value=0.0, width=70),
+        "weight": None if draft.outcome else config.NumberColumn(t("Weight"), min_value=0.0, width=80),
         "direction": config.SelectboxColumn(
             t("More of it"),
             help=t(
@@ -148,6 +148,9 @@ def _indicator_editor(study: str, draft: Draft) -> None:
         "label": config.TextColumn(t("Label"), width=160),
         "unit": config.TextColumn(t("Unit"), width=70),
         "group": config.TextColumn(t("Group"), width=100),
+        "levels": config.TextColumn(
+            t("A rating's levels"), help=t("From least to most, such as: weak < fair < strong")
+        ),
         "low": config.NumberColumn(t("Dial from"), width=80),
         "high": config.NumberColumn(t("Dial to"), width=80),
         "changeable": config.CheckboxColumn(t("Can be changed"), width=110),
@@ -155,7 +158,7 @@ def _indicator_editor(study: str, draft: Draft) -> None:
     if not draft.opening.empty:
         draft.sheet = st.data_editor(
             draft.opening,
-            height=min(388, 35 * len(draft.opening) + 50),
+            height=grid_height(len(draft.opening), 11),
             hide_index=True,
             column_order=[name for name, column in columns.items() if column],
             column_config=columns,
@@ -186,7 +189,7 @@ def _other_columns(study: str, draft: Draft, spec: Spec) -> dict[str, Any]:
                 "Rows of one firm or region resemble each other, so they are held out together. A date comes first."
             )
             chosen["group_column"] = one(t("Held out together"), "group", spec.group_column, whole)
-    with st.container(horizontal=True):
+    with st.container(horizontal=study == "site-selection"):
         if study == "site-selection":
             north, east = spec.coordinates or ("", "")
             place = one(t("Latitude"), "latitude", north), one(t("Longitude"), "longitude", east)

@@ -3,8 +3,8 @@
 import secrets
 from collections.abc import Callable
 from pathlib import PurePath
+from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -24,7 +24,7 @@ from ..parts.background import slot, watch, workers
 from ..parts.sources import PUBLIC, source_choices
 from ..parts.tab import Tab
 from ..parts.upload import draft_flow, draft_of, edit_current, new_table
-from ..parts.upload_file import Incoming, reading_choices, show_notes, table_input
+from ..parts.upload_file import Incoming, column_format, grid_height, reading_choices, show_notes, table_input
 from ..parts.view import View
 from ..parts.visitor import workspace
 from ..parts.widgets import plain
@@ -98,7 +98,7 @@ def _chooser(view: View) -> None:
             placeholder=t("None"),
         )
         if view.source == SIMULATED and PUBLIC in names:
-            st.button(t("Use real public data"), on_click=choose, args=(PUBLIC,), help=plain(names[PUBLIC]))
+            st.button(t("Use the public table"), on_click=choose, args=(PUBLIC,), help=plain(names[PUBLIC]))
         if view.source in names and view.source not in (SIMULATED, PUBLIC):
             with st.popover(t("Delete")):
                 st.write(t("This removes the table and the models trained on it. Saved scenarios stay."))
@@ -155,15 +155,24 @@ def _preview(
 ) -> None:
     spec = view.spec
     first = [name for name in spec.name_columns if name in frame]
-    columns = [(heading(spec, name), frame[name].to_numpy()) for name in first]
-    columns += [(t("Grade"), np.array(list(LETTERS))[view.model.grades.of(scores)])]
-    columns += [(t("Score"), shown_scores(spec, scores))]
-    columns += [] if notes is None else [(t("Note"), notes.to_numpy())]
-    columns += [(heading(spec, name), frame[name].to_numpy()) for name in frame.columns.drop(first)]
+    rest = [name for name in dict.fromkeys([spec.target.column, *spec.columns, *frame]) if name in frame]
+
+    def own(name: str) -> tuple[Any, pd.Series]:
+        label = t("Actual outcome") if name == spec.target.column else heading(spec, name)
+        return column_format(label, frame[name], digits=6), frame[name]
+
+    style = {"probability": "percent", "risk": "%.3f"}.get(spec.target.kind or "", "localized")
+    columns = [
+        *map(own, first),
+        (t("Grade"), pd.Series(list(LETTERS)).iloc[view.model.grades.of(scores)]),
+        (st.column_config.NumberColumn(t("Score"), format=style), pd.Series(shown_scores(spec, scores))),
+        *([] if notes is None else [(t("Note"), notes)]),
+        *(own(name) for name in rest if name not in first),
+    ]
     st.dataframe(
-        pd.DataFrame({f"c{place}": cells for place, (_, cells) in enumerate(columns)}, range(1, len(frame) + 1)),
-        height=min(320, 35 * len(frame) + 50),
-        column_config={f"c{place}": label for place, (label, _) in enumerate(columns)},
+        pd.DataFrame({f"c{place}": cells.array for place, (_, cells) in enumerate(columns)}, range(1, len(frame) + 1)),
+        height=grid_height(len(frame), 8),
+        column_config={f"c{place}": config for place, (config, _) in enumerate(columns)},
         placeholder="",
     )
     if count > len(frame):

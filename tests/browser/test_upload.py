@@ -1,0 +1,96 @@
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from .actions import open_tab, settled
+
+PASTED = "firm\tdebt\tcover\n" + "".join(f"F{n}\t{n}\t{'about 5' if n == 3 else n * 7 % 11}\n" for n in range(21))
+
+
+def upload(place, name, text):
+    place.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
+
+
+def press(page, name):
+    settled(page).get_by_role("button", name=name).click()
+
+
+def own_table(visit, study):
+    page = settled(visit(study))
+    open_tab(page, "Data").get_by_text("Add your own").click()
+    expect(page.get_by_role("button", name="Read the pasted cells")).to_be_visible()
+    return settled(page)
+
+
+def test_a_pasted_table_without_outcomes_becomes_a_weighted_score(visit):
+    page = own_table(visit, "supply-chain")
+    page.get_by_role("textbox", name="Or paste cells").fill(PASTED)
+    press(page, "Read the pasted cells")
+    stray = page.get_by_text("Row 4 (line 5 of the file), column “cover”")
+    expect(stray.first).to_be_visible()
+    press(page, "Empty such cells")
+    expect(stray).to_have_count(0)
+    settled(page).get_by_role("combobox", name="Outcome to learn").click()
+    page.get_by_role("option", name="None: score by weights").click()
+    press(page, "Weights from a Delphi round")
+    upload(page.get_by_test_id("stPopoverBody"), "panel.csv", "indicator,A,B,C\nDebt,6,6,6\nCover,2,2,2\n")
+    expect(page.get_by_text("The weights are the mean ratings")).to_be_visible()
+    page.keyboard.press("Escape")
+    open_tab(settled(page), "Trust")  # the draft outlives a visit to another tab
+    open_tab(settled(page), "Data")
+    press(page, "Build the weighted score")
+    expect(page.get_by_role("slider", name="Debt", exact=True)).to_be_visible()
+    expect(page.get_by_text("Unvalidated", exact=True).first).to_be_visible()
+
+    page.reload()
+    panel = open_tab(settled(page), "Data")
+    panel.get_by_text("Score a file").click()
+    expect(page.get_by_role("button", name="Read the pasted cells")).to_be_visible()
+    upload(panel, "new.csv", "code,DEBT,Cover\n007,20,0\n")
+    with page.expect_download() as download:
+        press(page, "Scores as CSV")
+    (row,) = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert row["code"] == "007" and float(row["score"]) == pytest.approx(0.75, abs=1e-6)
+
+    panel.get_by_text("Add your own").click()
+    expect(page.get_by_role("button", name="Read the pasted cells")).to_be_visible()
+    upload(panel, "broken.csv", 'a,b\n1,"2\n3,4\n')
+    expect(page.get_by_text("opens a quote that is never closed")).to_be_visible()
+    press(page, "Cancel")
+    expect(page.get_by_role("slider", name="Debt", exact=True)).to_be_visible()
+
+    panel.get_by_text("This table", exact=True).click()
+    press(page, "Delete")
+    page.get_by_role("button", name="Delete the table").click()
+    expect(page.get_by_text("Simulated data", exact=True).first).to_be_visible()
+
+
+def test_files_as_their_publishers_saved_them(visit, real_data):
+    page = own_table(visit, "supply-chain")
+    for name, size in {
+        "china_statistics_gbk.csv": "31 rows, 26 columns",
+        "world_bank_title_rows.csv": "266 rows",
+        "world_bank_legacy.xls": "264 rows",
+        "transport_utf16_tabs.csv": "3,235 rows",
+        "income_with_dollars.csv": "3,194 rows",
+        "customs_korean_headers.csv": "8,481 rows, 22 columns",
+    }.items():
+        page.locator("input[type=file]").set_input_files(real_data / "as_saved" / name)
+        expect(page.get_by_text(size)).to_be_visible()
+        expect(page.get_by_role("button", name="Train", exact=True)).to_be_enabled()
+        press(page, "Cancel")
+        expect(page.get_by_role("button", name="Read the pasted cells")).to_be_visible()
+        settled(page)
+
+
+def test_counties_go_from_upload_to_a_ranked_map(visit, real_data):
+    page = own_table(visit, "site-selection")
+    page.locator("input[type=file]").set_input_files(real_data / "tables" / "us_counties.csv")
+    expect(page.get_by_text("3,072 rows")).to_be_visible()
+    settled(page).get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_role("slider", name="Weekly wage", exact=True)).to_be_visible()
+    panel = open_tab(settled(page), "Ranking")
+    expect(panel.get_by_text(re.compile("2,205 candidates")).first).to_be_visible()
+    expect(panel.get_by_text("Natural Earth")).to_be_visible()
