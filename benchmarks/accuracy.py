@@ -70,7 +70,7 @@ def measure(task: Task, counties: Path, seeds: int) -> list[str]:
     actual, new = outcomes(whole.spec, later), later.drop(columns=whole.spec.target.column)
     judge, settings = MEASURES[task.measure], study(task.study).settings
 
-    cells = []
+    cells: list[str] = []
     for recipe in ("published", "recommended"):
         models = [train(task.study, dataset, settings(recipe=recipe, seed=seed)) for seed in range(seeds)]
         scored = [model.score(new) for model in models]

@@ -44,6 +44,7 @@ def test_kinds_units_and_names_are_proposed(firms):
     ]  # fmt: skip
     assert [str(level) for level in spec.indicators[3].levels] == ["Poor", "Fair", "Good"]
     assert (str(spec.indicators[0].name), str(spec.indicators[0].unit), spec.name_columns) == ("Debt", "%", ("firm",))
+    assert load(firms, spec=spec.but(name_columns=("company",))).spec.name_columns == ("firm",)
     assert parse_spec(spec.to_toml().encode(), "spec") == spec
 
 
@@ -77,7 +78,7 @@ def test_what_is_asked_for_is_kept_with_a_warning(firms):
         "“loss” gives the outcome away",
         "“copy” repeats",
         "Same never varies",
-        "Row 5, column “a.b",
+        "99,999 in row 5 of “a.b",
         "spellings",
     ):
         assert words in notes(dataset)

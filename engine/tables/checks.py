@@ -8,7 +8,6 @@ import pandas as pd
 from ..i18n import Text, msg
 from ..records import Floats, Ints
 from .layout import few
-from .read import Table
 
 _SAMPLE = 5_000  # rows
 _FEWEST = 20  # with fewer rows a perfect match may be chance
@@ -55,11 +54,11 @@ def copies(frame: pd.DataFrame, names: list[str]) -> dict[str, str]:
     return found
 
 
-def wild_values(table: Table, names: list[str]) -> Iterator[Text]:
+def wild_values(frame: pd.DataFrame, names: list[str]) -> Iterator[Text]:
     """A value that lies a hundred times further out than nearly all others is often a slip or a code for "missing"."""
     found = []
     for name in names:
-        values = table.frame[name].to_numpy(float)
+        values = frame[name].to_numpy(float)
         sample = values[spread_rows(len(values))]
         if len(np.unique(sample := sample[~np.isnan(sample)])) < 6:
             continue
@@ -67,6 +66,6 @@ def wild_values(table: Table, names: list[str]) -> Iterator[Text]:
         usual = np.quantile(np.abs(sample - middle), 0.98, method="lower")
         row = int(np.nanargmax(np.abs(values - middle)))
         if 0 < 100 * usual < abs(values[row] - middle):
-            found.append(msg("{place} holds {cell}", place=table.place(name, row), cell=table.typed(name).iloc[row]))
+            found.append(msg("{value:,.10g} in row {row} of “{column}”", value=values[row], row=row + 1, column=name))
     if found:
-        yield msg("Extreme values were kept; check them. {cells}.", cells=few(found, 4))
+        yield msg("Extreme values were kept; check them: {cells}.", cells=few(found, 4))

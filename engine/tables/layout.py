@@ -39,7 +39,9 @@ def few(items: Sequence[object] | Ints, most: int = 6) -> list[object]:
 
 
 def find_table(grid: Grid, name: str, header_line: int | None) -> Layout:
-    filled = np.sum([flags(pc.not_equal(cells, "")) for cells in grid.columns], axis=0, dtype=np.int16)
+    filled = np.zeros(len(grid.columns[0]), np.int16)
+    for cells in grid.columns:
+        filled += flags(pc.not_equal(cells, ""))
     used = np.flatnonzero(filled)
     if not used.size:
         raise InputError("{name} is empty.", name=name)

@@ -136,8 +136,7 @@ def described(table: Table, spec: Spec, notes: Sequence[Text] = ()) -> Dataset:
         raise InputError(problem)
     if spec.time_column and table.columns[spec.time_column].holds == "text":
         notes = [*notes, msg("“{column}” holds no dates, so its rows are ordered as text.", column=spec.time_column)]
-    spec = spec.but(
-        name_columns=tuple(name for name in spec.name_columns if name in frame),
+    spec = with_names(table, spec).but(
         coordinates=spec.coordinates if all(name in frame for name in spec.coordinates or ()) else None,
     )
     actual, warnings = _actual(table, spec.target), []
@@ -153,8 +152,16 @@ def described(table: Table, spec: Spec, notes: Sequence[Text] = ()) -> Dataset:
             warnings.append(msg("In “{column}”, spellings that differ only in form count as one.", column=each.column))
     for copy, first in copies(frame, spec.columns).items():
         warnings.append(msg("“{column}” repeats “{first}”, so the two share one effect.", column=copy, first=first))
-    warnings += wild_values(table, [each.column for each in spec.indicators if each.kind == "number"])
+    warnings += wild_values(frame, [each.column for each in spec.indicators if each.kind == "number"])
     return Dataset(frame, spec, (*table.notes, *notes, *warnings))
+
+
+def with_names(table: Table, spec: Spec) -> Spec:
+    """A spec that was written for another table may name its cases by columns that this one lacks."""
+    if all(name in table.columns for name in spec.name_columns):
+        return spec
+    spare = [name for name in table.columns if name not in (*spec.columns, spec.target.column)]
+    return spec.but(name_columns=Roles(table).name_columns(spare, spec.time_column))
 
 
 def indicator_for(roles: Roles, name: str, directed: bool = False) -> Indicator:

@@ -121,7 +121,7 @@ class Roles:
         labels.sort(key=lambda name: (self.is_code(name), -self.distinct[name]))
         if labels and self.distinct[labels[0]] < len(self.sample) / 4:
             labels.sort(key=lambda name: -self.distinct[name])
-        chosen, told_apart = [], 1.0
+        chosen, told_apart = list[str](), 1
         for name in [*labels[:1], *filter(None, [time]), *labels[1:]]:
             count = len(self.sample[[*chosen, name]].drop_duplicates())
             if len(chosen) < 2 and count > 1.05 * told_apart:

@@ -12,8 +12,8 @@ from .visitor import is_local, workspace
 
 PUBLIC = "public"
 
-_simulated = st.cache_resource(simulated, show_spinner=False)
-_public = st.cache_resource(public_dataset, show_spinner=False)
+_simulated = st.cache_resource(show_spinner=False)(simulated)
+_public = st.cache_resource(show_spinner=False)(public_dataset)
 
 
 def open_source(study: str, source: str) -> Dataset:

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from engine.errors import InputError, first_problem
 from engine.i18n import Text, msg, t
 from engine.tables.editing import candidates, indicator_sheet, reworded, with_sheet
+from engine.tables.propose import with_names
 from engine.tables.spec import Indicator, Spec
 from engine.tables.weights import delphi_weights, weighted
 
@@ -38,6 +39,7 @@ class Draft:
 
     def start_from(self, spec: Spec, notes: Sequence[Text] = ()) -> None:
         assert self.incoming.table is not None
+        spec = with_names(self.incoming.table, spec)
         self.indicators = candidates(self.incoming.table, spec)
         self.sheet = indicator_sheet(self.indicators, spec)
         self.outcome, self.spec, self.notes, self.problem = spec.target.column, spec, notes, None
@@ -174,7 +176,9 @@ def _other_columns(study: str, draft: Draft, spec: Spec) -> dict[str, Any]:
     def one(label: str, name: str, now: str, help: str | None = None) -> str:
         options = ["", *names]
         place = options.index(now) if now in options else 0
-        return st.selectbox(label, options, place, lambda value: value or t("None"), help=help, **_kept(draft, name))
+        return str(
+            st.selectbox(label, options, place, lambda value: value or t("None"), help=help, **_kept(draft, name))
+        )
 
     chosen: dict[str, Any] = {}
     with st.container(horizontal=True):
