@@ -86,13 +86,19 @@ def test_an_interval_covers_nine_in_ten_new_outcomes(link):
     assert np.mean((low <= actual) & (actual <= high)) == pytest.approx(0.9, abs=0.025)
 
 
-def test_a_probabilitys_interval_narrows_with_more_rows():
-    rng, link, widths = np.random.default_rng(5), Link(kind="logit"), []
-    for rows in (200, 20_000):
+@pytest.mark.parametrize("rows", [200, 20_000])
+def test_a_probabilitys_interval_holds_the_true_rate_and_is_about_as_wide_as_a_binomials(rows):
+    rng, link, score = np.random.default_rng(5), Link(kind="logit"), np.array([0.3])
+
+    def interval(true_over_scored):
         chances = rng.beta(2, 5, rows)
-        low, high = Band.fit(link, 1.0 * (rng.random(rows) < chances), chances).around(np.array([0.3]), link)
-        widths.append((high - low).item())
-    assert widths == pytest.approx(2 * 1.645 * np.sqrt(0.21 / np.array([200, 20_000])), rel=0.5)
+        return np.ravel(
+            Band.fit(link, 1.0 * (rng.random(rows) < true_over_scored * chances), chances).around(score, link)
+        )
+
+    widths = [np.ptp(interval(1.0)) for _ in range(20)]
+    assert 1 < np.mean(widths) / (2 * 1.645 * np.sqrt(0.3 * 0.7 / rows)) < 2
+    assert np.mean([interval(0.8)[0] <= 0.24 for _ in range(40)]) >= 0.8
 
 
 def test_the_logistic_fit_matches_scikit_learn():

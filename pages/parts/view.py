@@ -165,9 +165,8 @@ class View:
     def write_url(self) -> None:
         if st.session_state.get("page", self.study.key) not in (self.study.key, ""):
             return  # another page, such as the presenter's, has borrowed this view
-        others = {name: value for name, value in st.query_params.items() if name not in Address.model_fields}
         self._query = self.address().query()
-        st.query_params.from_dict(others | self._query)
+        st.query_params.from_dict(self._query)  # widgets' own parameters, such as the language, stay
 
     def read_url(self, arriving: bool) -> None:
         """Follow a link, a refresh or Back. On `arriving` from another page, a bare URL takes up where the visitor left."""

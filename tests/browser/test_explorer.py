@@ -146,8 +146,9 @@ def test_chinese_follows_the_browser_and_survives_a_page_change(trained, visit):
     expect(dial(settled(page), "政治风险")).to_be_visible()
     page.get_by_role("radio", name="English").click()
     expect(dial(page, "Political risk")).to_be_visible()
+    type_value(page, "Political risk", 9)
     page.reload()
-    expect(dial(page, "Political risk")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Value of Political risk")).to_have_value("9")
     expect(dial(visit("supply-chain?lang=zh"), "政治风险")).to_be_visible()
 
 
