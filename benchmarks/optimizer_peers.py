@@ -62,6 +62,7 @@ class Peers:
         paper, reach = Pso(), torch.full((self._size,), 3.0)
         workflow = StdWorkflow(PSO(POPULATION, -reach, reach, paper.w, paper.c1, paper.c2), task)
         workflow.init_step()
+        torch.compiler.reset()  # or after a few networks it gives up compiling
         advance = torch.compile(workflow.step)
         return lambda count: [advance() for _ in range(count)]
 

@@ -15,7 +15,7 @@ from .run import Method, Run
 
 _SELECTIONS = {"tournament": "tournament", "rank": "rank", "roulette": "rws", "truncation": "sss"}
 _BLEND_REACH = 0.25  # how far beyond its parents a child may land (Eshelman and Schaffer's alpha)
-_BOLDNESS = (-0.5, 0.8)  # powers of ten by which a child's jumps differ from the mutation size
+_BOLDNESS = (-0.5, 0.5)  # powers of ten by which a child's jumps differ from the mutation size
 _UNIT_RANGE = 2.0  # weights act on a scale of -1 to 1, however small they start, unless their limits are tight
 
 _QUIET = logging.getLogger("riskdial.pygad")  # PyGAD would print a traceback for every cancelled run
