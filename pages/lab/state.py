@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine.cache import Cached
 from engine.errors import InputError
-from engine.i18n import Text, language
+from engine.i18n import LANGUAGES, Text, language
 from engine.lab.comparison import Comparison
 from engine.lab.landscapes import FUNCTIONS
 from engine.lab.plan import USUAL, Plan, make_plan, plan_from_query
@@ -85,7 +85,7 @@ class Lab:
         return self.plan.query() | ({} if self.source == SIMULATED else {"table": self.source})
 
     def link(self) -> str:
-        query = self.query() | ({} if language() == "en" else {"lang": language()})
+        query = self.query() | ({} if language() == "en" else {"lang": LANGUAGES[language()]})
         return f"{urljoin(st.context.url or '', 'optimizer-lab')}?{urlencode(query, safe=':,')}"
 
     def write_url(self) -> None:
