@@ -81,7 +81,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         warm(home := Path(folder))
         page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
-        found = {}
+        found: dict[tuple[str, Peer], tuple[float, float, int]] = {}
         for peer in (OURS, PLAIN, PLAIN_WITHOUT_TORCH):
             with peer.serve(home) as server:
                 found |= {(tab, peer): measure(page, peer, server.url, tab) for tab in ("Overview", "Why")}

@@ -20,7 +20,7 @@ def _built_each_time(build: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *args, **kwargs: build(*args, **kwargs).to_dict()  # what st.altair_chart does
 
 
-figure.layout = _built_each_time  # type: ignore[assignment]
+figure.layout = _built_each_time
 
 from engine.analysis.attribution import reasons  # noqa: E402
 from engine.analysis.curves import sweep_indicators  # noqa: E402

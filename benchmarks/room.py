@@ -67,7 +67,7 @@ def moved(template: BackMsg, value: float, ticket: str) -> bytes:
         elif widget.HasField("double_array_value"):
             widget.double_array_value.data[0] = value
             break
-    return message.SerializeToString()
+    return bytes(message.SerializeToString())
 
 
 async def answer(socket: ClientConnection, request: bytes) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from . import training
-from .analysis.answers import explain_row, seek_row
+from .analysis.answers import Explained, Sought, explain_row, seek_row
 from .analysis.delphi import CV_LIMIT, read_ratings, summarise
 from .analysis.goal import Goal, Limit
 from .analysis.inspection_plan import Policy, pick_list
@@ -78,7 +78,7 @@ def score(model: Model, data: Data) -> pd.DataFrame:
     return scored(model, open_table(data, model.spec), as_typed=False)
 
 
-def explain(model: Model, data: Data, row: int) -> dict[str, Any]:
+def explain(model: Model, data: Data, row: int) -> Explained:
     """{score, baseline, contributions} of a row, counted from 1, against a typical case."""
     return explain_row(model, open_table(data, model.spec).frame, row)
 
@@ -94,7 +94,7 @@ def seek(
     whole_interval: bool = False,
     lock: Sequence[str] = (),
     limits: Mapping[str, Limit] | None = None,
-) -> dict[str, Any]:
+) -> Sought:
     """{reachable, score, changes}: the least costly change that takes a row to one goal."""
     goal = Goal.of(model, grade=grade, at_most=at_most, at_least=at_least, whole_interval=whole_interval)
     bounds = {**(limits or {}), **dict.fromkeys(lock, Limit(locked=True))}

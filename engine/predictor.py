@@ -41,7 +41,7 @@ class Link(Record):
 
     def score(self, learned: Floats) -> Floats:
         if self.kind == "logit":
-            return 0.5 + 0.5 * np.tanh(0.5 * learned)
+            return np.asarray(0.5 + 0.5 * np.tanh(0.5 * learned))
         real = np.exp(np.minimum(learned, 700)) - self.shift if self.kind == "log" else learned
         return np.clip(real, self.low, self.high)
 

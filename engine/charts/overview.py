@@ -47,7 +47,7 @@ def standing(model: Model, histogram: pd.DataFrame, base_score: float, score: fl
 
 
 @layout
-def _standing(axis: ScoreAxis) -> alt.LayerChart:
+def _standing(axis: ScoreAxis) -> alt.TopLevelMixin:
     bars = (
         rows("bins")
         .mark_bar(binSpacing=1)
@@ -93,7 +93,7 @@ def response(model: Model, sweep: Sweep, value: float, axis: ScoreAxis) -> Figur
 
 
 @layout
-def _response(axis: ScoreAxis, title: str, scale: str) -> alt.LayerChart:
+def _response(axis: ScoreAxis, title: str, scale: str) -> alt.TopLevelMixin:
     if scale == "point":
         x = alt.X("value:N", title=title, sort=None, axis=alt.Axis(labelAngle=0, labelOverlap=True))
     else:

@@ -69,7 +69,8 @@ class ScoreAxis:
         """The rows of `band_layer`, which belong under the name "bands"."""
         start, end = np.clip([model.grades.limits(grade) for grade in range(5)], self.low, self.high).T
         middle = np.sqrt(start * end) if self.in_logs else (start + end) / 2
-        return pd.DataFrame({"grade": list(LETTERS), "start": start, "end": end, "middle": middle})[start < end]
+        bands = {"grade": np.array(list(LETTERS)), "start": start, "end": end, "middle": middle}
+        return pd.DataFrame({name: column[start < end] for name, column in bands.items()})
 
     def band_layer(self) -> alt.LayerChart:
         """Stripes behind a chart that has the score going up, each with its letter."""

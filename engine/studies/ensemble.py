@@ -20,6 +20,7 @@ from .study import Design, Fitted, Sample
 MEMBERS = 5
 DECAYS = (0.1, 1.0, 10.0)  # times the sum of squared weights, against the sum of the rows' losses
 _SEARCH_ROWS = 256  # a search only picks the starting point, and a sample ranks its candidates well enough
+_ROWS_PER_WEIGHT = 25  # with more, the decay hardly matters, and trying several only takes time
 _BATCH_ROWS = 512
 _CHECK_ROWS = 4_096
 _CHECK_EVERY = 20
@@ -63,6 +64,8 @@ def fit_ensemble(
         search_only = design.predictor(sample, starts)
     else:
         starts = design.box.sample(sample.rng, members)
+    if len(folds) > _ROWS_PER_WEIGHT * design.network.size:
+        decays = (decays[len(decays) // 2],)
     steps *= int(np.clip(len(folds) // 2_000, 1, 5))  # a long table rewards more steps
     weights, choice = _descend(
         whole, folds, starts, decays, steps, rate, sample.rng, progress.part(0.4 * bool(search), 1)

@@ -48,14 +48,22 @@ def explore(
         if view.has_table and (view.model.validation or not tab.needs_outcome)
     ]
     offered = [opening, why.TAB, reach.TAB, stress.TAB, scenarios.TAB, *method, trust.TAB, data.TAB]
+    _body(view, offered)
+
+
+@st.fragment
+def _body(view: View, offered: Sequence[Tab]) -> None:
+    """A dial move runs this whole if the open tab depends on the dials, and otherwise only the dials."""
+    if view.dirty:
+        st.rerun()
     left, right = st.columns([5, 8], gap="medium")
-    with right:
-        boxes = st.tabs([str(tab.title) for tab in offered], key=f"tabs-{key}", on_change="rerun")
-    box, tab = next(((box, tab) for box, tab in zip(boxes, offered, strict=True) if box.open), (boxes[0], opening))
+    boxes = right.tabs([str(tab.title) for tab in offered], key=f"tabs-{view.study.key}", on_change="rerun")
+    box, tab = next((pair for pair in zip(boxes, offered, strict=True) if pair[0].open), (boxes[0], offered[0]))
     with left, st.container(key="dial-column"):
-        _dials(view, tab.live)
+        (_dials if tab.live else st.fragment(_dials))(view)
     with box:
         _open_tab(view, tab)
+    view.write_url()
 
 
 def _header(view: View) -> None:
@@ -93,19 +101,19 @@ def _source_badges(view: View) -> None:
         st.badge(t("Unvalidated"), color="orange", help=t("Unvalidated: no outcomes were available."))
 
 
-@st.fragment(key="dials")
-def _dials(view: View, tab_is_live: bool) -> None:
+def _dials(view: View) -> None:
+    if view.dirty:
+        st.rerun()
     row, problem = view.row, view.problem
 
-    def redraw() -> None:
-        # Only what a move can change is drawn again; an undo may also change the case.
-        view.dirty = (view.row, view.problem) != (row, problem)
-        st.rerun("app" if view.dirty else ["dials", "tab"] if tab_is_live else ["dials"])
+    def after_move() -> None:
+        view.dirty = (view.row, view.problem) != (row, problem)  # an undo may change the case in the header
 
-    dial_panel(view, after_move=redraw)
+    dial_panel(view, after_move=after_move)
+    view.write_url()
 
 
-@st.fragment(key="tab")
+@st.fragment
 def _open_tab(view: View, tab: Tab) -> None:
     if not view.dirty:
         try:

@@ -111,8 +111,7 @@ class View:
     def undo(self) -> None:
         if self.history:
             self.row, self.scenario = self.history.pop()
-            self.dirty = True
-            self.write_url()
+            self.dirty = self._announce = True
 
     def configure(self, **changes: Any) -> None:
         """Retrain with some settings changed. A name may be a path, as in **{"pso.w": 0.7}."""
@@ -163,8 +162,11 @@ class View:
         return f"{urljoin(st.context.url or '', self.study.key)}?{urlencode(query)}"
 
     def write_url(self) -> None:
-        if st.session_state.get("page", self.study.key) not in (self.study.key, ""):
-            return  # another page, such as the presenter's, has borrowed this view
+        """If an action has changed what is shown. It comes late in a run, as it makes the browser draw everything again."""
+        borrowed = st.session_state.get("page", self.study.key) not in (self.study.key, "")  # by the presenter's page
+        if not self._announce or not self.ready or borrowed:
+            return
+        self._announce = self._wanted is not None  # once more, when the new model is there
         self._query = self.address().query()
         st.query_params.from_dict(self._query)  # widgets' own parameters, such as the language, stay
 
@@ -194,9 +196,7 @@ class View:
             elif failed != Address():
                 self._wanted = Address()
                 self.catch_up()
-        if self._announce and not self._wanted:
-            self._announce = False
-            self.write_url()
+        self.write_url()
         self.dirty = False
 
     def _open_table(self, wanted: Address) -> None:
@@ -269,7 +269,7 @@ class View:
         self.focus = int(moved[0]) if len(moved) == 1 else None
         self.history.append((self.row, self.scenario))
         self.row, self.scenario, self.dirty, self.problem = row, scenario, True, None
-        self.write_url()
+        self._announce = True
 
     @staticmethod
     def _chosen(settings: Any) -> dict[str, Any]:

@@ -24,7 +24,8 @@ def chart(figure: Figure, **options: Any) -> Any:
     """Draw a figure across its column. `options` go to `st.vega_lite_chart`."""
     # Streamlit would draw a chart of many marks on a canvas, where the ink cannot follow the theme.
     spec = figure.layout | {"datasets": dict(figure.data), "usermeta": {"embedOptions": {"renderer": "svg"}}}
-    return st.vega_lite_chart(spec=spec, alt=figure.description, **{"width": "stretch"} | options)
+    options.setdefault("width", "stretch")
+    return st.vega_lite_chart(spec=spec, alt=figure.description, **options)
 
 
 def setting_widget(view: "View", path: str, widget: Callable[..., Any], label: str, *args: Any, **options: Any) -> None:
