@@ -17,7 +17,7 @@ from engine.studies import study
 from engine.workers import Job, Slot
 
 from ..parts.address import SIMULATED
-from ..parts.background import slot, workers
+from ..parts.background import held_slots, release, slot, workers
 
 R = TypeVar("R")
 
@@ -109,28 +109,16 @@ class Lab:
     def request(self, name: str, task: Cached[..., R], calls: Sequence[tuple[Any, ...]]) -> list[Job[R]]:
         """Cancels whatever else was asked for under this name."""
         own = slot(f"lab:{name}")
-        _held_slots().add(own)
         self._stale.discard(own)
         return workers().request_all(own, task, calls)
 
     def begin_run(self) -> None:
-        self._stale = set(_held_slots())
+        self._stale = {held for held in held_slots() if ":lab:" in held[1]}
 
     def end_run(self) -> None:
         """Cancel the work that this run of the page no longer asked for."""
-        _release(self._stale)
-        _held_slots().difference_update(self._stale)
-
-
-def _release(slots: set[Slot]) -> None:
-    for held in list(slots):
-        workers().release(held)
-
-
-@st.cache_resource(scope="session", on_release=_release, show_spinner=False)
-def _held_slots() -> set[Slot]:
-    """A sweep goes on while its visitor looks at other pages, and ends when they close the tab."""
-    return set()
+        release(self._stale)
+        held_slots().difference_update(self._stale)
 
 
 def current_lab() -> Lab:

@@ -1,7 +1,7 @@
 """Slow work runs in the shared worker processes, while the page shows how far it has come."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -25,9 +25,22 @@ def workers() -> Workers:
     return Workers()
 
 
+def release(slots: Iterable[Slot]) -> None:
+    for held in list(slots):
+        workers().release(held)
+
+
+@st.cache_resource(scope="session", on_release=release, show_spinner=False)
+def held_slots() -> set[Slot]:
+    """Work goes on while its visitor looks at other pages, and ends when they close the tab."""
+    return set()
+
+
 def slot(name: str) -> Slot:
     """Each browser tab has its own slots, or two tabs would cancel each other's work for ever."""
-    return owner(), f"{st.session_state.setdefault('tab_id', secrets.token_hex(8))}:{name}"
+    own = owner(), f"{st.session_state.setdefault('tab_id', secrets.token_hex(8))}:{name}"
+    held_slots().add(own)
+    return own
 
 
 def progress_bar(update: Update) -> None:
