@@ -69,4 +69,4 @@ def test_an_error_reads_in_the_readers_language():
     error = InputError("The table has no column {columns}.", columns=["a{b}", msg("Low")])
     assert str(error) == "The table has no column a{b}, Low."
     with speaking("zh"):
-        assert str(error) == "表格中没有列 a{b}、低。"
+        assert str(error) == "数据表中没有列 a{b}、低。"
