@@ -36,7 +36,7 @@ def _matrix(count: int, across: tuple[str, ...], title: str) -> alt.LayerChart:
     above = alt.Axis(
         orient="top",
         labelExpr="across[datum.value]",
-        labelAngle=-28 if is_long else 0,
+        labelAngle=-40 if is_long else 0,
         labelAlign="left" if is_long else "center",
         labelLimit=100,
         labelOverlap=False,
@@ -57,5 +57,5 @@ def _matrix(count: int, across: tuple[str, ...], title: str) -> alt.LayerChart:
         .mark_text(color=INK, align="left", fontSize=12, limit=alt.ExprRef(f"{names} - 6"))
         .encode(y, x=alt.value(0), text="name:N"),
     ]
-    height = count * _ROW_HEIGHT + (110 if is_long else 72)
+    height = count * _ROW_HEIGHT + (126 if is_long else 72)
     return alt.LayerChart(layer=layers, height=height).add_params(alt.param("across", value=list(across)))

@@ -72,7 +72,7 @@ def _standing(axis: ScoreAxis) -> alt.TopLevelMixin:
         base.mark_text(color=MUTED, baseline="bottom").encode(y=alt.value(-16), text="name:N"),
         main.mark_rule(color=INK, strokeWidth=2),
         main.mark_text(color=INK, baseline="bottom", fontWeight="bold").encode(y=alt.value(-2), text="name:N"),
-    ).properties(height=215)
+    ).properties(height=215, padding={"top": 4})  # Chinese characters stand taller than Vega reckons
 
 
 def response(model: Model, sweep: Sweep, value: float, axis: ScoreAxis) -> Figure:

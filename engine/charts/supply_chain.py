@@ -15,12 +15,12 @@ def rival_errors(summary: pd.DataFrame) -> Figure:
 @layout
 def _rival_errors() -> alt.LayerChart:
     runs = rows("runs").encode(y=alt.Y("rival:N", sort=None, title=None, axis=alt.Axis(labelLimit=200, grid=True)))
-    title = t("Mean absolute error: a dot for each seed, a bar for their mean")
+    title = [t("Mean absolute error"), t("Dots: seeds. Bar: their mean")]
     dots = runs.mark_circle(color=ACCENT, size=55, opacity=0.6).encode(
         x=alt.X("error:Q", title=title, axis=alt.Axis(tickCount=6))
     )
     means = runs.mark_tick(color=INK, thickness=2, size=16).encode(x=alt.X("mean(error):Q", title=title))
-    return alt.LayerChart(layer=[dots, means], height=190)
+    return alt.LayerChart(layer=[dots, means], height=210)
 
 
 def predicted_rows(errors: pd.DataFrame, outcome: str) -> Figure:

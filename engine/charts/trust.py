@@ -42,7 +42,8 @@ def _errors(title: str, count: int) -> alt.LayerChart:
     )
     colour = alt.when("datum.ours").then(alt.value(ACCENT)).otherwise(alt.value(MUTED))
     labels = bars.mark_text(align="left", dx=4, color=INK).encode(text="text:N")
-    return alt.LayerChart(layer=[bars.mark_bar(size=14).encode(color=colour), labels], height=65 + 24 * count)
+    room = bars.transform_calculate(error="1.25 * datum.error").mark_point(opacity=0, aria=False)  # for the labels
+    return alt.LayerChart(layer=[room, bars.mark_bar(size=14).encode(color=colour), labels], height=65 + 24 * count)
 
 
 def confusion(validation: Validation, grades: Grades, key: str = "network") -> Figure:

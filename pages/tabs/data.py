@@ -156,9 +156,10 @@ def _preview(
     spec = view.spec
     first = [name for name in spec.name_columns if name in frame]
     rest = [name for name in dict.fromkeys([spec.target.column, *spec.columns, *frame]) if name in frame]
+    labels = {spec.target.column: t("Actual outcome")} | ({first[0]: t("Case")} if len(first) == 1 else {})
 
     def own(name: str) -> tuple[Any, pd.Series]:
-        label = t("Actual outcome") if name == spec.target.column else heading(spec, name)
+        label = labels.get(name) or heading(spec, name)
         return column_format(label, frame[name], digits=6), frame[name]
 
     style = {"probability": "percent", "risk": "%.3f"}.get(spec.target.kind or "", "localized")
