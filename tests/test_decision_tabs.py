@@ -69,3 +69,14 @@ def test_a_range_and_a_direction_bind_the_plans():
     view = app.session_state["view"]
     assert list(view.scenario.changes) == ["x1"]
     assert model.grades.letter(view.score) == "A"
+
+
+@pytest.mark.parametrize("name", ["overview", "why", "reach", "stress"])
+def test_a_model_that_learned_nothing_says_so_instead_of_charting_rounding_error(name):
+    model, values = bumpy(indicators=numbers(2))
+    assert not run(name, model, values).info
+    flat = model.but(predictor=model.predictor.but(weights=model.predictor.weights * 1e-6))
+    app = run(name, flat, values)
+    assert "found no pattern" in app.info[0].value
+    assert not app.get("vega_lite_chart")
+    assert not app.button

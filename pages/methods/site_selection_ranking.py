@@ -16,6 +16,7 @@ from engine.tables.write import to_excel_csv
 
 from ..parts.choices import kept
 from ..parts.deferred import in_this_language
+from ..parts.flat import unless_flat
 from ..parts.loaded import Loaded
 from ..parts.tab import Tab
 from ..parts.view import View
@@ -50,6 +51,7 @@ def runner_up(loaded: Loaded) -> int:
     return int(_ranking(loaded).rows[:2][-1])
 
 
+@unless_flat
 def render(view: View) -> None:
     standing, top = standing_of(view), st.container()
     site_map = _site_map(view.loaded, st.session_state.get("map-everything", False))

@@ -12,6 +12,7 @@ from engine.charts.overview import response, score_histogram, standing
 from engine.charts.scores import ScoreAxis
 from engine.i18n import msg, t
 
+from ..parts.flat import unless_flat
 from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.widgets import chart, plain
@@ -23,6 +24,7 @@ def _spread(cases: Cases) -> tuple[pd.DataFrame, np.ndarray]:
     return score_histogram(cases.model, cases.scores), np.array([low[0], high[1]])
 
 
+@unless_flat
 def render(view: View) -> None:
     model, cases, base, values = view.model, view.cases, view.base, view.values
     base_score, score = model.predict(np.stack([base, values]))

@@ -18,6 +18,7 @@ from engine.tables.spec import Indicator
 from engine.tables.stops import significant, stops
 
 from ..parts.choices import choose, choose_indicators, kept, state_key
+from ..parts.flat import unless_flat
 from ..parts.tab import Tab
 from ..parts.verdicts import card_head, changes_list
 from ..parts.view import View
@@ -40,6 +41,7 @@ def _answer(cases: Cases, start: tuple[float, ...], goal: Goal, limits: tuple[tu
     return seek(cases.model, np.array(start), goal, dict(limits))
 
 
+@unless_flat
 def render(view: View) -> None:
     # Once a plan is applied its rivals stay on show, so that one click swaps it for another.
     applied = applied_plan(view)

@@ -19,6 +19,7 @@ from engine.tables.spec import Indicator, Shock
 from engine.tables.write import to_excel_csv
 
 from ..parts.choices import choose, choose_indicators, kept, state_key
+from ..parts.flat import unless_flat
 from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.widgets import chart, plain
@@ -27,6 +28,7 @@ _LIVE_CELLS = 400_000  # a larger table is scored again on request, not on every
 _LISTED = 200
 
 
+@unless_flat
 def render(view: View) -> None:
     if len(view.cases) == 1:
         _chances(view)

@@ -17,6 +17,7 @@ from engine.i18n import msg, t
 from engine.records import Ints
 
 from ..parts.choices import choose, indicator_names, state_key
+from ..parts.flat import unless_flat
 from ..parts.tab import Tab
 from ..parts.verdicts import card_head, changes_list
 from ..parts.view import View
@@ -26,6 +27,7 @@ _NEIGHBOURS = 3
 _DIFFERENCES = 2
 
 
+@unless_flat
 def render(view: View) -> None:
     views = {_contributions: t("Contributions"), _tornado: t("Tornado")}
     if len(view.spec.indicators) > 1:
