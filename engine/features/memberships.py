@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ..records import Floats, Ints, Record
+from ..records import Floats, Record
 from ..tables.spec import Direction, Indicator, Membership, Spec, Target
 from ..tables.stops import round_step, significant, span
 from .scaling import Method, Scaling
@@ -94,11 +94,6 @@ class Memberships(Stage):
             membership = stated or default_membership(indicator, column, shape_of(direction, spec.target))
             terms.append(Term(source=source, membership=membership, trusted=bool(stated or indicator.sign)))
         return cls(terms=tuple(terms))
-
-    @property
-    def sources(self) -> Ints:
-        """The indicator behind each column."""
-        return np.array([term.source for term in self.terms])
 
     def names(self, indicators: Sequence[Indicator]) -> list[str]:
         return [

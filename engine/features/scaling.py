@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ..records import Array, Flags, Floats, Ints, Record
+from ..records import Array, Flags, Floats, Record
 from ..tables.spec import Indicator
 from .stage import Stage
 
@@ -56,11 +56,6 @@ class Scaling(Stage):
     @property
     def rising(self) -> Flags:
         return np.array([ramp.rising for ramp in self.ramps])
-
-    @property
-    def sources(self) -> Ints:
-        """The indicator behind each input."""
-        return np.array([ramp.source for ramp in self.ramps])
 
     def apply(self, values: Floats) -> Floats:
         columns = np.ascontiguousarray(values.T)

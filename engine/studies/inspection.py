@@ -152,10 +152,7 @@ def _fit_members(sample: Sample, design: Design, settings: InspectionSettings, p
         rows = sample.rng.permutation(np.flatnonzero(folds != member))
         curves.append(descend(whole, rows, settings, sample.rng, share, stop).curve)
         chosen.append(stop.weights)
-    weights, calibration = np.array(chosen), None
-    if sample.is_yes_no:
-        calibration = sample.calibration(design.network.score(weights, whole.inputs)[folds, np.arange(len(folds))])
-    return Fitted(design.predictor(sample, weights, calibration), record={"curve": np.array(curves[0])})
+    return Fitted(design.members(sample, np.array(chosen), whole.inputs, folds), record={"curve": np.array(curves[0])})
 
 
 STUDY = Study(

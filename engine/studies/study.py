@@ -95,6 +95,13 @@ class Design:
             wanted = np.column_stack([wanted, 1 - wanted])
         return Fit(self.network, self.inputs(values), wanted, self.loss, self.box)
 
+    def members(self, sample: Sample, weights: Floats, inputs: Floats, folds: Ints) -> Predictor:
+        """Several networks as one. A probability is calibrated on each row's output from the member that left it out."""
+        if not sample.is_yes_no:
+            return self.predictor(sample, weights)
+        left_out = self.network.score(weights, inputs)[folds, np.arange(len(folds))]
+        return self.predictor(sample, weights, sample.calibration(left_out))
+
     def predictor(self, sample: Sample, weights: Floats, calibration: tuple[float, float] | None = None) -> Predictor:
         """For a yes/no outcome with no `calibration` given, the outputs are calibrated on the sample."""
         weights, offset, scale = np.atleast_2d(weights), self.offset, self.scale
