@@ -12,17 +12,16 @@ from .analysis.delphi import CV_LIMIT, read_ratings, summarise
 from .analysis.goal import Goal, Limit
 from .analysis.inspection_plan import Policy, pick_list
 from .analysis.ranking import INPUT_ERROR, rank_sites
-from .analysis.seek import seek as find_plans
 from .errors import InputError
 from .files import read_whole
 from .i18n import speaking
 from .lab import compare as lab
 from .lab.exchange import as_record
 from .model import Model, load_model
-from .report import html_report
-from .scenario import scenario_of
+from .report import report_row
 from .studies import study as find_study
-from .tables.load import Data, load_dataset, open_table
+from .tables.conform import indicator_named
+from .tables.load import Data, as_names, load_dataset, open_table
 from .tables.scored import scored
 
 __all__ = [
@@ -74,8 +73,9 @@ def read(data: Data) -> pd.DataFrame:
 
 
 def score(model: Model, data: Data) -> pd.DataFrame:
-    """The rows, with score, low, high, grade and note added."""
-    return scored(model, open_table(data, model.spec), as_typed=False)
+    """The rows, with score, low, high, grade and note added. A DataFrame keeps its index."""
+    result = scored(model, open_table(data, model.spec), as_typed=False)
+    return result.set_axis(data.index) if isinstance(data, pd.DataFrame) else result
 
 
 def explain(model: Model, data: Data, row: int) -> Explained:
@@ -97,17 +97,16 @@ def seek(
 ) -> Sought:
     """{reachable, score, changes}: the least costly change that takes a row to one goal."""
     goal = Goal.of(model, grade=grade, at_most=at_most, at_least=at_least, whole_interval=whole_interval)
-    bounds = {**(limits or {}), **dict.fromkeys(lock, Limit(locked=True))}
+    named = {**(limits or {}), **dict.fromkeys(as_names(lock), Limit(locked=True))}
+    bounds = {indicator_named(model.spec, name).column: limit for name, limit in named.items()}
     return seek_row(model, open_table(data, model.spec).frame, row, goal, bounds)
 
 
 def report(
-    model: Model, data: Data, row: int, *, changes: Mapping[str, float] | None = None, grade: str | None = None
+    model: Model, data: Data, row: int, *, changes: Mapping[str, float | str] | None = None, grade: str | None = None
 ) -> str:
     """A self-contained HTML report on a row after some `changes`, with a plan for `grade` or the next better one."""
-    scenario = scenario_of(model, open_table(data, model.spec).frame, row).moved(model.spec, changes or {})
-    plan = find_plans(model, scenario.values(model.spec), Goal.of(model, grade)).best if grade else None
-    return html_report(model, scenario, plan)
+    return report_row(model, open_table(data, model.spec).frame, row, changes or {}, grade)
 
 
 def compare(

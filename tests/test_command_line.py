@@ -52,7 +52,7 @@ def test_scoring_loads_neither_torch_nor_streamlit(trained, tmp_path):
         (["train", "supply-chain", "--set", "pso.population=0", "--out", "x"], "pso.population"),
         (["train", "supply-chain", "--set", "speed=1", "--out", "x"], "speed"),
         (["train", "supply-chain", "--seed", "-1", "--out", "x"], "seed"),
-        (["train", "supply-chain", "--out", "no/such/folder"], "Cannot write"),
+        (["train", "supply-chain", "--out", "no/such/folder"], "no folder"),
     ],
 )
 def test_bad_input_exits_with_2_and_names_the_cause(command, words, cause):

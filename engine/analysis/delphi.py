@@ -144,6 +144,10 @@ def ratings_from(frame: pd.DataFrame, experts_in_rows: bool = False, notes: tupl
     named_by = _names_column(frame, experts_in_rows)
     if named_by != frame.columns[0]:
         notes += (msg("“{column}” was read as ratings, not as names.", column=frame.columns[0]),)
+    elif not experts_in_rows and pd.to_numeric(frame[named_by], errors="coerce").notna().all():
+        notes += (
+            msg("The numbers in “{column}” were read as the indicators' names, not as ratings.", column=named_by),
+        )
     given = frame[named_by] if named_by is not None else [None] * len(frame)
     labels = [("" if pd.isna(cell) else str(cell).strip()) or str(row + 1) for row, cell in enumerate(given)]
     cells = frame.drop(columns=[] if named_by is None else named_by)

@@ -5,12 +5,14 @@ import importlib
 import io
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
 from ..i18n import LANGUAGES, speaking, t
+from .output import check_out
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -25,6 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     with speaking(chosen.language):
         args = _parser(common, words[0]).parse_args(words)
         try:
+            check_out(args)
             args.run(args)
             sys.stdout.flush()
         except InputError as error:
@@ -46,6 +49,7 @@ def _parser(common: argparse.ArgumentParser, asked: str) -> argparse.ArgumentPar
     for name in [asked] if asked in names else names:  # loading one command starts faster than loading all
         command = importlib.import_module(f"{__name__}.commands.{name}")
         options = commands.add_parser(name, help=command.describe(), description=command.describe(), parents=[common])
+        options._negative_number_matcher = re.compile(r"-\.?\d")  # or argparse takes -2e6 for an option
         command.configure(options)
         options.set_defaults(run=command.run)
     return parser

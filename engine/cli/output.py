@@ -2,8 +2,11 @@
 
 import json
 import sys
+from argparse import Namespace
 from collections.abc import Iterable
+from pathlib import Path
 
+from ..errors import InputError
 from ..i18n import Text
 from ..progress import Curve, Progress
 
@@ -15,6 +18,18 @@ def print_json(result: object) -> None:
 def print_notes(notes: Iterable[object]) -> None:
     for note in notes:
         print(note, file=sys.stderr)
+
+
+def check_out(args: Namespace) -> None:
+    """Before any work: `--out` must lie in a folder, and must not replace a file that the command reads."""
+    if not getattr(args, "out", None):
+        return
+    out = Path(args.out)
+    if not out.parent.is_dir():
+        raise InputError("There is no folder {path}.", path=out.parent)
+    for given in (getattr(args, name, None) for name in ("model", "file", "data", "spec", "delphi")):
+        if given and Path(given).is_file() and out.is_file() and out.samefile(given):
+            raise InputError("The result would overwrite {path}. Choose another name for it.", path=args.out)
 
 
 def terminal_progress() -> Progress:

@@ -24,6 +24,14 @@ def find_column(name: str, present: Iterable[str]) -> str | None:
     return alike[0] if alike else None
 
 
+def indicator_named(spec: Spec, name: str) -> specs.Indicator:
+    """By its column or else its label, matched as a file's header would be."""
+    labelled = {label: each for each in spec.indicators for label in (each.label.zh, each.name.en) if label}
+    if not (column := find_column(name, spec.columns)) and (label := find_column(name, labelled)):
+        return labelled[label]
+    return spec.indicators[spec.position(column or name)]
+
+
 def _plain(name: str) -> str:
     return "".join(name_words(name))
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from ..i18n import msg
 from ..records import Flags, Floats
-from .cells import as_text, look_up, numbers_in, stray_cell
+from .cells import as_text, as_words, look_up, numbers_in, stray_cell
 from .layout import few
 from .numerals import Numbers, is_among
 from .spec import Indicator, Spec, Target
@@ -53,7 +53,11 @@ def outcomes(spec: Spec, frame: pd.DataFrame) -> Floats:
 def target_values(target: Target, frame: pd.DataFrame) -> Floats:
     require(frame, [target.column])
     cells = frame[target.column]
-    if target.event and not pd.api.types.is_numeric_dtype(cells):
+    # The reader has made yes and no 1 and 0 by now, and the event may be either of them.
+    if pd.api.types.is_numeric_dtype(cells) and spelling(target.event) in YES_NO and cells.dropna().isin((0, 1)).all():
+        answers = numbers_in(cells).values
+        return answers if YES_NO[spelling(target.event)] else 1 - answers
+    if target.event and (target.event.isdecimal() or not pd.api.types.is_numeric_dtype(cells)):
         return _events(cells, target.event)
     if target.kind == "probability":
         return _sound(_answers(cells, YES_NO), cells, "yes_no")
@@ -62,7 +66,7 @@ def target_values(target: Target, frame: pd.DataFrame) -> Floats:
 
 def _events(cells: pd.Series, event: str) -> Floats:
     text = as_text(cells)
-    words = cells[~is_among(text, ALWAYS_MISSING)].value_counts().index
+    words = as_words(text).value_counts().index
     other = next((word for word in words if spelling(word) != spelling(event)), event)
     found = look_up(text, {str(other): 0.0, event: 1.0})
     if found.strays.any():

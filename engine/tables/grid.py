@@ -118,7 +118,7 @@ def _delimiter(head: str) -> str:
     present = [mark for mark in _DELIMITERS if 2 * sum(mark in line for line in lines) >= len(lines)]
     # A comma between digits alone is a decimal mark: a delimiter also parts the column names.
     parting = [mark for mark in present if re.search(rf"(?<!\d)[{mark}]|[{mark}](?!\d)", "\n".join(lines))]
-    choices = parting or [mark for mark in present if mark in lines[0]]
+    choices = parting or [mark for mark in present if lines and mark in lines[0]]
     if len(choices) < 2:
         return choices[0] if choices else next((mark for mark in _DELIMITERS if lines and mark in lines[0]), "\x1f")
     import clevercsv  # slow to load, and most files leave no choice

@@ -33,6 +33,11 @@ def open_table(data: Data, spec: Spec | None = None, reading: Reading = Reading(
     return table if spec is None else conform(table, spec)
 
 
+def as_names(names: Sequence[str]) -> list[str]:
+    """A lone string is one name, not a list of letters."""
+    return [names] if isinstance(names, str) else list(names)
+
+
 def load_dataset(
     study: str,
     data: Data | None = None,
@@ -60,14 +65,27 @@ def load_dataset(
         raise InputError("Choose either the public table or your own.")
     if weights is not None and target:
         raise InputError("Give either an outcome to learn or weights, not both.")
+    for option, given, owner in (("--history", history, "inspection"), ("--host", host, "ofdi")):
+        if given and study != owner:
+            raise InputError("{option} is only for the {study} study.", option=option, study=owner)
     choices = Choices(
-        target or "", inputs, increases, decreases, date, group, [key.split("+") for key in history], host, better
+        target=target or "",
+        inputs=None if inputs is None else as_names(inputs),
+        increases=as_names(increases),
+        decreases=as_names(decreases),
+        date=date,
+        group=group,
+        histories=[key.split("+") for key in as_names(history)],
+        host=as_names(host),
+        better=better,
     )
     if spec is not None and not isinstance(spec, Spec):
         spec = parse_spec(read_whole(spec), Path(spec).name)
     if data is None:
         if spec is not None or weights is not None:
             raise InputError("A spec or weights need a table of your own (--data).")
+        if reading != Reading():
+            raise InputError("Options for reading a file need a table of your own (--data).")
         dataset = public_dataset(study, progress) if public else simulated(study)
         return replace(dataset, spec=_adjusted(dataset, dataset.spec, choices))
     if spec is None and not target and weights is None:
@@ -78,7 +96,8 @@ def load_dataset(
         return described(table, weighted(spec, weights) if weights else spec)
     if weights and inputs is None:
         named = [find_column(name, table.columns) for name in weights]
-        choices = replace(choices, inputs=[*filter(None, named), *increases, *decreases] if all(named) else None)
+        directed = [*choices.increases, *choices.decreases]
+        choices = replace(choices, inputs=[*filter(None, named), *directed] if all(named) else None)
     dataset = propose(table, study, choices)
     return replace(dataset, spec=weighted(dataset.spec, weights)) if weights else dataset
 

@@ -59,6 +59,11 @@ class Choices:
     def applied(self, spec: Spec) -> Spec:
         if both := [name for name in self.increases if name in self.decreases]:
             raise InputError("The outcome cannot both rise and fall with {columns}.", columns=both)
+        outcome = spec.target.column
+        if outcome and outcome in (self.date, self.group, *(name for key in self.histories for name in key)):
+            raise InputError(
+                "“{column}” is the outcome, so it cannot also be the date, the group or a history key.", column=outcome
+            )
         if self.inputs is not None:
             spec = spec.but(indicators=tuple(spec.indicators[spec.position(name)] for name in self.inputs))
         for name in (*self.increases, *self.decreases, *self.host):

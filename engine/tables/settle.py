@@ -121,9 +121,10 @@ def _with_range(indicator: Indicator, column: Floats) -> Indicator:
             least, most = max(least, first - (last - first) / 2), min(most, last + (last - first) / 2)
         step = max(round_step((most - least) / MOST_STOPS), float(whole))
         low, high = significant(math.floor(least / step) * step, 12), significant(math.ceil(most / step) * step, 12)
-    return indicator.but(
-        low=low if indicator.low is None else indicator.low,
-        high=high if indicator.high is None else indicator.high,
-        step=indicator.step or step,
-        log_dial=by_ratio,
-    )
+    low, high = low if indicator.low is None else indicator.low, high if indicator.high is None else indicator.high
+    if low >= high:
+        raise InputError(
+            "The spec's range leaves out every value of “{column}”. Correct it, or give both low and high.",
+            column=indicator.column,
+        )
+    return indicator.but(low=low, high=high, step=indicator.step or step, log_dial=by_ratio)

@@ -67,7 +67,11 @@ class Indicator(Column):
     weight: FiniteFloat | None = Field(None, ge=0)  # prior weight
 
     @model_validator(mode="after")
-    def _categories_have_no_direction(self) -> Self:
+    def _fits_its_kind(self) -> Self:
+        if self.kind == "number" and self.levels:
+            raise InputError(
+                "“{column}” is a number, so it has no levels. Make its kind rating or category.", column=self.column
+            )
         if self.kind == "category" and self.direction != "free":
             raise InputError("“{column}” is a category, so it has no order and no direction.", column=self.column)
         return self

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..analysis.delphi import read_ratings, summarise
 from ..errors import InputError
-from .conform import find_column
+from .conform import indicator_named
 from .spec import Spec
 
 
@@ -17,15 +17,12 @@ def delphi_weights(content: bytes, name: str, experts_in_rows: bool = False) -> 
 
 def weighted(spec: Spec, weights: Mapping[str, float]) -> Spec:
     """Only the indicators with a positive weight remain. A weight may name an indicator's column or its label."""
-    names = {name: each for each in spec.indicators for name in (each.label.zh, each.name.en, each.column) if name}
     chosen = {}
     for name, weight in weights.items():
         if not 0 <= weight < float("inf"):
             raise InputError("The weight of “{column}” must be zero or more.", column=name)
         if weight > 0:
-            labels = [label for label in names if label not in spec.columns]
-            found = find_column(name, spec.columns) or find_column(name, labels)
-            indicator = names[found] if found else spec.indicators[spec.position(name)]
+            indicator = indicator_named(spec, name)
             chosen[indicator.column] = indicator.but(weight=weight)
     if not chosen:
         raise InputError("Give at least one indicator a weight above zero.")

@@ -1,7 +1,5 @@
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from ...errors import InputError
 from ...files import write_whole
 from ...i18n import t
 from ...lab.compare import compare
@@ -40,8 +38,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if args.out and not Path(args.out).parent.is_dir():
-        raise InputError("There is no folder {path}.", path=Path(args.out).parent)
     dataset = dataset_from(args)
     names = ("rows", "seeds", "first_seed", "evaluations", "goal", "judge", "jobs", "scheduler")
     options = {name: getattr(args, name) for name in names}

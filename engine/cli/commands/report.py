@@ -1,18 +1,8 @@
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
-from ...analysis.goal import Goal
-from ...analysis.seek import seek
-from ...errors import InputError
 from ...files import write_whole
 from ...i18n import t
-from ...report import html_report
-from ...scenario import scenario_of
-from ...tables.encode import encode
-from ...tables.spec import Spec
+from ...report import report_row
 from ..case_options import add_case_options, open_case
 
 
@@ -37,20 +27,5 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     model, frame = open_case(args)
-    if Path(args.out).exists() and any(Path(args.out).samefile(given) for given in (args.model, args.file)):
-        raise InputError("The report would overwrite {path}. Choose another name for it.", path=args.out)
-    scenario = scenario_of(model, frame, args.row).moved(
-        model.spec, dict(_change(model.spec, entry) for entry in args.change)
-    )
-    plan = seek(model, scenario.values(model.spec), Goal.of(model, args.grade)).best if args.grade else None
-    write_whole(args.out, html_report(model, scenario, plan).encode())
-
-
-def _change(spec: Spec, entry: str) -> tuple[str, float]:
-    """The value is read as a cell of the table would be, so a level goes by its name."""
-    column, _, cell = entry.partition("=")
-    alone = spec.model_copy(update={"indicators": (spec.indicators[spec.position(column)],)})
-    value = float(encode(alone, pd.DataFrame({column: [cell]})).values[0, 0])
-    if not np.isfinite(value):
-        raise InputError("“{value}” is not a value of {name}.", value=cell, name=alone.indicators[0].name)
-    return column, value
+    changes = {name: cell for name, _, cell in (entry.partition("=") for entry in args.change)}
+    write_whole(args.out, report_row(model, frame, args.row, changes, args.grade).encode())

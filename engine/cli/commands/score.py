@@ -1,6 +1,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
+from ...errors import InputError
 from ...files import write_whole
 from ...i18n import t
 from ...model import load_model
@@ -23,9 +25,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    suffix = Path(args.out or "").suffix.lower()
+    if suffix in (".xls", ".ods"):
+        raise InputError("Scores are saved as .xlsx or .csv, not as {suffix}.", suffix=suffix)
     model = load_model(args.model)
     table = open_table(args.file, model.spec, reading_from(args))
-    as_workbook = (args.out or "").lower().endswith(".xlsx")
+    as_workbook = suffix == ".xlsx"
     result = scored(model, table, as_typed=not as_workbook)
     print_notes(table.notes)
     if args.out:

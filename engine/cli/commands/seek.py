@@ -9,6 +9,7 @@ from ...analysis.goal import Goal, Limit, Limits
 from ...analysis.seek import seek
 from ...errors import InputError
 from ...i18n import t
+from ...tables.conform import indicator_named
 from ...tables.spec import Spec
 from ..case_options import add_case_options, open_case
 from ..output import print_json
@@ -64,22 +65,28 @@ def run(args: Namespace) -> None:
 
 def _limits(spec: Spec, args: Namespace) -> Limits:
     fields: dict[str, dict[str, Any]] = defaultdict(dict)
-    for column in args.unlock:
+    lock, unlock, up, down = (
+        [indicator_named(spec, name).column for name in given]
+        for given in (args.lock, args.unlock, args.only_up, args.only_down)
+    )
+    for column in unlock:
         fields[column]["locked"] = False
-    for way, columns in (("up", args.only_up), ("down", args.only_down)):
+    for way, columns in (("up", up), ("down", down)):
         for column in columns:
             fields[column]["way"] = way
-    for column in [*args.lock, *(column for column in args.only_up if column in args.only_down)]:
+    for column in [*lock, *(column for column in up if column in down)]:
         fields[column]["locked"] = True
     for entry in args.range:
-        column, _, ends = entry.partition("=")
-        levels = spec.indicators[spec.position(column)].levels
+        name, _, ends = entry.partition("=")
+        indicator = indicator_named(spec, name)
+        column, levels = indicator.column, indicator.levels
         places = {word: place for place, level in enumerate(levels) for word in (level.en, level.zh)}
         with _explained(entry, "--range", f"{column}={levels[0]}:{levels[-1]}" if levels else f"{column}=2:8"):
             low, high = (None if not end else places[end] if levels else end for end in ends.split(":"))
             fields[column] |= Limit.model_validate({"low": low, "high": high}).model_dump(include={"low", "high"})
     for entry in args.effort:
-        column, _, effort = entry.partition("=")
+        name, _, effort = entry.partition("=")
+        column = indicator_named(spec, name).column
         with _explained(entry, "--effort", f"{column}=2.5"):
             fields[column]["effort"] = Limit(effort=float(effort)).effort
     return {column: Limit(**given) for column, given in fields.items()}
