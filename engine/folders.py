@@ -1,9 +1,12 @@
 """Where RiskDial reads and writes."""
 
+import contextlib
 import os
 from pathlib import Path
 
 import platformdirs
+
+from .errors import InputError
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "data"
@@ -22,5 +25,8 @@ def workspace_folder() -> Path:
 def _private(when_installed: Path) -> Path:
     in_checkout = (ROOT / "pyproject.toml").exists()
     folder = Path(os.environ.get("RISKDIAL_HOME") or (ROOT / "cache" if in_checkout else when_installed))
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not (os.access(folder, os.W_OK) and folder.is_dir()):
+        raise InputError("RiskDial cannot keep its files in {path}. Set RISKDIAL_HOME to another folder.", path=folder)
     return folder

@@ -126,7 +126,7 @@ def parse_model(content: bytes | dict[str, Any], name: str) -> Model:
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != "riskdial-model":
         raise InputError("{name} is not a RiskDial model, or it is damaged.", name=name)
-    if fields.get("version") != VERSION:
+    if fields.get("version", VERSION) != VERSION:
         raise InputError("{name} was saved by a newer RiskDial. Upgrade to open it.", name=name)
     try:
         model = Model.model_validate(fields)
@@ -134,6 +134,9 @@ def parse_model(content: bytes | dict[str, Any], name: str) -> Model:
             raise ValueError("the spec does not fit the network")
         model.grades.of(model.interval(model.predict(model.profile.typical)))
         model.profile.odd_combination(model.profile.typical[None])
+        model.profile.outside(model.profile.typical[None])
+        if model.validation and not model.validation.is_whole:
+            raise ValueError("its held-out results are incomplete")
     except (ValueError, IndexError, TypeError, AssertionError, NotImplementedError) as error:
         cause = first_problem(error) if isinstance(error, ValueError) else repr(error)
         raise InputError("{name} is a damaged model: {cause}", name=name, cause=cause) from error

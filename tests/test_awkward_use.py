@@ -106,3 +106,9 @@ def test_a_few_chinese_words_among_many_numbers_tell_the_encoding(tmp_path):
     rows = "".join(f"{row / 7:.4f},{row / 3:.4f}\n" for row in range(600))
     (tmp_path / "gb.csv").write_text(f"企业,负债率\n{rows}", "gb18030")
     assert list(api.read(tmp_path / "gb.csv")) == ["企业", "负债率"]
+
+
+def test_an_unusable_home_is_refused_by_name(command, folder, monkeypatch):
+    monkeypatch.setenv("RISKDIAL_HOME", str(folder / "own.csv"))
+    code, _, complaint = command("train", "supply-chain", "--out", "new")
+    assert code == 2 and "cannot keep its files in" in complaint

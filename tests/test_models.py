@@ -192,6 +192,9 @@ def test_any_study_takes_a_small_table_of_mixed_kinds(key):
             "damaged",
         ),
         (lambda fields: fields | {"spec": fields["spec"] | {"cuts": None}}, "damaged"),
+        (lambda fields: fields | {"profile": fields["profile"] | {"least": []}}, "damaged"),
+        (lambda fields: fields | {"validation": fields["validation"] | {"accuracy": {}}}, "incomplete"),
+        (lambda fields: fields | {"validation": fields["validation"] | {"actual": []}}, "incomplete"),
     ],
 )
 def test_a_damaged_or_foreign_model_is_refused_by_name(trained, damage, cause):

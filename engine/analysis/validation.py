@@ -79,6 +79,12 @@ class Validation(Record):
         )
 
     @property
+    def is_whole(self) -> bool:
+        """False for one from a damaged file."""
+        has_all = self.accuracy.keys() == self.predicted.keys() >= {"network", *BASELINES}
+        return has_all and all(scores.shape == self.actual.shape for scores in self.predicted.values())
+
+    @property
     def error_name(self) -> str:
         names = {
             "absolute": t("Mean absolute error"),
