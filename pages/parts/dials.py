@@ -1,7 +1,6 @@
 """The dial panel and its result card. The browser gets finished curves and only looks values up in them."""
 
 import base64
-import secrets
 from collections.abc import Callable, Collection
 from functools import lru_cache
 from pathlib import Path
@@ -47,6 +46,8 @@ def dials(
 
     def receive() -> None:
         move = st.session_state[key].get("move") or {}
+        if move.get("ticket") == st.session_state.get(f"{key}-seen"):
+            return  # a repeat
         st.session_state[f"{key}-seen"] = move.get("ticket")
         if move.get("undo") and on_undo:
             on_undo()
@@ -56,7 +57,6 @@ def dials(
     shown = tuple(position for position, column in enumerate(model.spec.columns) if only is None or column in only)
     state = {
         "large": large,
-        "session": st.session_state.setdefault("dial-session", secrets.token_hex(4)),
         "disabled": disabled,
         "canUndo": bool(on_undo),
         "seen": st.session_state.get(f"{key}-seen"),

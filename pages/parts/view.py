@@ -25,7 +25,7 @@ from engine.tables.spec import Spec
 from engine.training import changed_settings, fit_model, parse_settings, with_cuts
 from engine.workers import Job
 
-from .address import SIMULATED, Address, own_part, parse_address
+from .address import SIMULATED, Address, is_followed, own_part, parse_address
 from .background import slot, watch, workers
 from .loaded import Loaded, load
 from .sources import open_source
@@ -53,7 +53,7 @@ class View:
         self.opening_row: Callable[[Loaded], int] = lambda loaded: loaded.cases.representative
         self._loaded: Loaded | None = None
         self._wanted: Address | None = Address()
-        self._query: dict[str, str] = {}
+        self._query: dict[str, str] | None = None  # as last read or written
         self._announce = False  # write the URL once the wanted model is there
 
     @property
@@ -171,11 +171,11 @@ class View:
         st.query_params.from_dict(self._query)  # widgets' own parameters, such as the language, stay
 
     def read_url(self, arriving: bool) -> None:
-        """Follow a link, a refresh or Back. On `arriving` from another page, a bare URL takes up where the visitor left."""
+        """Follow a link, a refresh or Back; otherwise put the URL right."""
         query = own_part(st.query_params)
         if query == self._query or self.dirty:
             return
-        if arriving and not query:
+        if (self.ready or self._query is not None) and not is_followed(query, arriving):
             self._announce = True
             return
         self._query, self._announce = query, False
