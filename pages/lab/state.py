@@ -16,7 +16,7 @@ from engine.optimizers.run import Method
 from engine.studies import study
 from engine.workers import Job, Slot
 
-from ..parts.address import SIMULATED
+from ..parts.address import SIMULATED, is_followed
 from ..parts.background import held_slots, release, slot, workers
 
 R = TypeVar("R")
@@ -97,7 +97,7 @@ class Lab:
         query = {name: value for name, value in st.query_params.items() if name in _IN_URL}
         if query == self._query:
             return
-        if arriving and not query:
+        if self._query and not is_followed(query, arriving):
             self.write_url()
             return
         self._query = query

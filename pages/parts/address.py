@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pydantic import Field, FiniteFloat, ValidationError
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.errors import InputError, first_problem
 from engine.records import Record
@@ -40,3 +41,13 @@ def parse_address(query: Mapping[str, str]) -> Address:
         )
     except (ValidationError, json.JSONDecodeError) as error:
         raise InputError("This link is damaged: {cause}", cause=first_problem(error)) from error
+
+
+def is_followed(query: Mapping[str, str], arriving: bool) -> bool:
+    """Whether a URL that differs from the page is where the visitor wants to go.
+
+    A bare URL, on `arriving` from another page, takes up where they left. And a run can start before the browser has
+    heard of the last change, so on the same page only Back and Forward count.
+    """
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation) or (arriving and bool(query))

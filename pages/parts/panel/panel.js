@@ -37,7 +37,6 @@ class Panel {
   }
 
   receive(data) {
-    const restarted = data.session !== this.data.session;
     this.data = data;
     const settings = unpack(data.settings, Float64Array);
     const [scores, grades] = [unpack(data.scores, Float32Array), unpack(data.gradeOf, Uint8Array)];
@@ -58,8 +57,6 @@ class Panel {
     this.undo.disabled = !data.canUndo;
     this.list.disabled = data.disabled;
     this.show(this.dials);
-    // A restarted server has no callback for the move that woke it.
-    if (restarted && this.awaited) this.send();
   }
 
   slide(dial, position) {
@@ -107,12 +104,15 @@ class Panel {
     this.post({ values: Object.fromEntries(this.data.indicators.map(({ column }, place) => [column, this.values[place]])) });
   }
 
+  // A move can be lost, with the connection or to a server that has restarted, so it is repeated until it is seen.
   post(move) {
-    this.awaited = Math.random().toString(36).slice(2);
-    this.trigger("move", { ...move, ticket: this.awaited });
-    // If the move was lost with the connection, take the server's values at its next answer.
-    clearTimeout(this.giveUp);
-    this.giveUp = setTimeout(() => (this.awaited = undefined), 15000);
+    const ticket = (this.awaited = Math.random().toString(36).slice(2));
+    const attempt = (patience) => {
+      if (this.awaited !== ticket || !this.root.isConnected) return;
+      this.trigger("move", { ...move, ticket });
+      setTimeout(attempt, patience, Math.min(2 * patience, 20000));
+    };
+    attempt(2000);
   }
 
   remove() {
