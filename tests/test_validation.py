@@ -17,6 +17,7 @@ from engine.i18n import Text
 from engine.predictor import Link
 from engine.studies import study
 from engine.tables.dataset import Dataset, simulated
+from engine.tables.settle import settle
 from engine.tables.spec import Indicator, Spec, Target
 from engine.tables.stops import stops
 from engine.training import train
@@ -169,3 +170,9 @@ def test_a_dial_has_a_modest_number_of_rising_stops(low, width, by_ratio):
 )
 def test_numbers_are_rounded_for_reading(value, text):
     assert number(value) == text
+
+
+@pytest.mark.parametrize(("top", "kind"), [(0.03, "amount"), (0.7, "risk")])
+def test_shares_are_a_risk_only_if_its_bands_tell_them_apart(top, kind):
+    frame = pd.DataFrame({"a": range(20), "b": range(20), "y": np.linspace(0.001, top, 20)})
+    assert settle(Dataset(frame, SPEC.but(target=Target(column="y")))).spec.target.kind == kind

@@ -70,11 +70,7 @@ def fit_ensemble(
     weights, choice = _descend(
         whole, folds, starts, decays, steps, rate, sample.rng, progress.part(0.4 * bool(search), 1)
     )
-    calibration = None
-    if sample.is_yes_no:
-        left_out = design.network.score(weights, whole.inputs)[folds, np.arange(len(folds))]
-        calibration = sample.calibration(left_out)
-    return Fitted(design.predictor(sample, weights, calibration), search_only, record | choice)
+    return Fitted(design.members(sample, weights, whole.inputs, folds), search_only, record | choice)
 
 
 def _search(

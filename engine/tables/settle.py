@@ -94,8 +94,10 @@ def _with_kind(target: Target, actual: Floats) -> Target:
         )
     if actual.min() == actual.max():
         raise InputError("“{column}” is the same in every row, so there is nothing to learn.", column=target.column)
+    # Shares that all fall in one of a risk's five bands, such as default rates, are better cut at their quintiles.
     is_share = actual.min() >= 0 and actual.max() <= 1
-    kind = target.kind or ("probability" if np.isin(actual, (0, 1)).all() else "risk" if is_share else "amount")
+    is_risk = is_share and int(5 * actual.min()) < min(4, int(5 * actual.max()))
+    kind = target.kind or ("probability" if np.isin(actual, (0, 1)).all() else "risk" if is_risk else "amount")
     if kind == "risk" and not is_share:
         raise InputError("“{column}” is declared a risk, but has values outside 0 to 1.", column=target.column)
     if kind == "probability" and min(actual.sum(), (1 - actual).sum()) < FEWEST_OF_A_CLASS:

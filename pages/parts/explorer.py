@@ -13,6 +13,7 @@ from ..tabs.training import training_tab
 from .background import progress_bar, watch
 from .case_picker import case_picker
 from .dials import dial_panel
+from .lazy_tabs import lazy_tabs
 from .loaded import Loaded
 from .tab import Tab
 from .view import View, view_of
@@ -57,8 +58,9 @@ def _body(view: View, offered: Sequence[Tab]) -> None:
     if view.dirty:
         st.rerun()
     left, right = st.columns([5, 8], gap="medium")
-    boxes = right.tabs([str(tab.title) for tab in offered], key=f"tabs-{view.study.key}", on_change="rerun")
-    box, tab = next((pair for pair in zip(boxes, offered, strict=True) if pair[0].open), (boxes[0], offered[0]))
+    with right:
+        name, box = lazy_tabs({tab.key: str(tab.title) for tab in offered}, f"tabs-{view.study.key}")
+    tab = next(tab for tab in offered if tab.key == name)
     with left, st.container(key="dial-column"):
         (_dials if tab.live else st.fragment(_dials))(view)
     with box:
