@@ -23,6 +23,7 @@ from .lab.tuner import tune_tab
 from .lab.watching import watch_tab
 from .parts.address import SIMULATED
 from .parts.background import watch
+from .parts.lazy_tabs import lazy_tabs
 from .parts.sources import open_source
 from .parts.widgets import plain
 
@@ -73,14 +74,12 @@ def _saved(lab: Lab, saved: Comparison) -> None:
 
 
 def _tabs(lab: Lab) -> None:
-    *boxes, watching = st.tabs(
-        [t("Compare"), t("Heat map"), t("Tune for me"), t("Watch")], key="lab:tab", on_change="rerun"
-    )
-    if watching.open:
-        with watching:
+    titles = {"compare": t("Compare"), "heat": t("Heat map"), "tune": t("Tune for me"), "watch": t("Watch")}
+    name, box = lazy_tabs(titles, "lab:tab")
+    if name == "watch":
+        with box:
             return watch_tab(lab)
-    tabs = list(zip(boxes, (compare_tab, heat_map_tab, tune_tab), strict=True))
-    box, draw = next(((box, draw) for box, draw in tabs if box.open), tabs[0])
+    draw = {"compare": compare_tab, "heat": heat_map_tab, "tune": tune_tab}[name]
     with box:
         try:
             dataset = open_source(lab.plan.on, lab.source) if lab.is_study else None

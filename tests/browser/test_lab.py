@@ -96,6 +96,10 @@ def test_a_heat_map_cell_and_a_tuned_winner_become_contenders_and_a_flight_plays
     labels = page.get_by_role("button", name="Play").evaluate("b => [1, 2].map(() => (b.click(), b.textContent))")
     assert labels == ["Pause", "Play"]
 
+    page.get_by_role("radio", name="简体中文").click()
+    expect(page.get_by_role("tab", name="观看过程")).to_have_attribute("aria-selected", "true")
+    expect(page.get_by_role("button", name="播放")).to_be_visible()
+
 
 def test_the_lab_opens_what_compare_wrote_and_refuses_damage(visit, command, tmp_path):
     words = ("--rows", 45, "--method", "pso", "--method", "random", "--seeds", 6, "--evaluations", 1_600, "--json")
