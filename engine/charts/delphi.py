@@ -9,7 +9,7 @@ from ..i18n import t
 from .figure import Figure, layout, rows
 from .palette import ACCENT, INK, MUTED, WORSE
 
-_FRAME, _ROW = 110, 22  # pixels for the legend and the axis, and for each indicator
+_FRAME, _ROW = 140, 22  # pixels for the legend and the axis, and for each indicator
 
 
 def delphi_chart(found: Round) -> Figure:
@@ -48,7 +48,12 @@ def _rows(found: Round) -> pd.DataFrame:
 def _indicators() -> alt.Chart:
     scale = alt.Scale(domain=[t("Kept"), t("Dropped")], range=[ACCENT, WORSE])
     return rows("indicators").encode(
-        y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=220, ticks=False, domain=False)),
+        y=alt.Y(
+            "name:N",
+            sort=None,
+            title=None,
+            axis=alt.Axis(labelLimit=220, labelOverlap=False, ticks=False, domain=False),
+        ),
         color=alt.Color("state:N", scale=scale, legend=alt.Legend(title=None, orient="top")),
         tooltip=[
             alt.Tooltip("name:N", title=t("Indicator")),

@@ -42,6 +42,7 @@ def show_ballot(guest: Guest) -> None:
                 )
                 if item.key in feedback:
                     st.caption(feedback[item.key])
+        _receipt(sitting, len(own))  # above the button: below it, a phone's screen has ended
         label = t("Revise my ratings") if own else t("Send my ratings")
         # Not a callback: a server that has just restarted knows of none, and would drop the first vote.
         if st.form_submit_button(label, key="send-vote", type="primary", width="stretch"):
@@ -49,17 +50,22 @@ def show_ballot(guest: Guest) -> None:
                 sitting.id, panel.vote, guest, sitting.id, {item: st.session_state[key] for item, key in keys.items()}
             )
             st.rerun()
-    show_refusal(sitting.id)
-    if len(own) == len(keys):
-        st.success(t("Your ratings are in. You can revise them until the round closes."))
-    elif own:
-        st.warning(
-            t(
-                "Your ratings of {count} of the {total} indicators are in. Kendall's W counts only full ballots.",
-                count=len(own),
-                total=len(keys),
+
+
+def _receipt(sitting: panel.Sitting, rated: int) -> None:
+    total = len(sitting.ballot.items)
+    with st.container():
+        show_refusal(sitting.id)
+        if rated == total:
+            st.success(t("Your ratings are in. You can revise them until the round closes."))
+        elif rated:
+            st.warning(
+                t(
+                    "Your ratings of {count} of the {total} indicators are in. Kendall's W counts only full ballots.",
+                    count=rated,
+                    total=total,
+                )
             )
-        )
 
 
 def _feedback(sitting: panel.Sitting, guest: Guest) -> dict[str, str]:

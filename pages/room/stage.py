@@ -1,6 +1,7 @@
 """The presenter view: a few dials in large type, and a story whose steps set them."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,6 +13,8 @@ from engine.workshop.stage import Stage, last_stage, share, shared, story_change
 from ..parts.dials import dial_panel
 from ..parts.view import View
 from ..parts.widgets import plain
+
+_clicker = st.components.v2.component("riskdial_clicker", js=Path(__file__).with_name("clicker.js").read_text("utf-8"))
 
 
 @dataclass
@@ -99,6 +102,7 @@ def _story(view: View, script: Script) -> None:
         type="primary",
         shortcut="PageDown",
     )
+    _clicker(key="clicker")
 
 
 def _dial_choice(view: View, script: Script) -> None:

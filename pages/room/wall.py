@@ -46,9 +46,15 @@ def show_wall(who: Guest | Presenter, model: Model, presented: Scenario, look: C
 def _post(
     who: Guest | Presenter, model: Model, number: int, post: wall.Post, look: Callable[[wall.Post], None]
 ) -> None:
-    details = (t("Effort {cost}", cost=f"{post.effort:.1f}"), str(post.author), changes_text(model.spec, post.moves))
+    title, *author = _byline(post)
+    details = (t("Effort {cost}", cost=f"{post.effort:.1f}"), *author, changes_text(model.spec, post.moves))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        scenario_row(model, post.score, f"{number}. {post.title}{' *' * post.wishful}", " · ".join(details))
+        scenario_row(model, post.score, f"{number}. {title}{' *' * post.wishful}", " · ".join(details))
         st.button(t("Open"), f"look-{post.id}", on_click=look, args=(post,))
         if isinstance(who, Presenter) or post.owner == who.owner:
             st.button(t("Take down"), f"down-{post.id}", on_click=wall.take_down, args=(who, post.id), type="tertiary")
+
+
+def _byline(post: wall.Post) -> tuple[str, ...]:
+    """The title and the author; or, for a post with no title of its own, just the author."""
+    return (str(post.author),) if post.title in (post.author.en, post.author.zh) else (post.title, str(post.author))

@@ -75,7 +75,9 @@ def test_a_presenter_and_three_guests(own_home, browse):
         go_to(presenter, "Present")
         base = score(presenter)
         press(presenter, "Start the story")
-        press(presenter, "Next")
+        expect(presenter.get_by_role("heading", name="1 / 4")).to_be_visible()
+        settled(presenter).get_by_role("slider").first.press("PageDown")  # a clicker, while a dial has the focus
+        expect(presenter.get_by_role("heading", name="2 / 4")).to_be_visible()
         expect(presenter.get_by_test_id("score")).not_to_have_text(base)
         shocked = score(presenter)
         expect(first.get_by_test_id("score")).to_have_text(shocked)
@@ -96,6 +98,8 @@ def test_a_presenter_and_three_guests(own_home, browse):
         vote(first, 1, [5, 1, 4])
         vote(second, 1, [4, 5, 3])
         expect(ballots(presenter)).to_have_text("2")
+        for name in INDICATORS:  # Vega hides a crowded label by making it transparent
+            expect(presenter.locator(".role-axis-label text", has_text=name)).to_have_attribute("opacity", "1")
 
     expect(third.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
     with serve(own_home, command=REHEARSAL, port=server.port):
