@@ -47,7 +47,7 @@ def curves_chart(
     ticks = _log_ticks(bands[levels]) if is_error else ()
     budget = None if by_time else comparison.plan.evaluations
     return Figure(
-        _curves(tuple(comparison.names), title, ticks, not is_error, budget),
+        _curves(tuple(comparison.names), title, ticks, not is_error, budget, bool(goals)),
         {
             "bands": bands,
             "goal": pd.DataFrame({"median": np.array(goals, float)}),
@@ -97,7 +97,9 @@ def _error_axis(ticks: Ticks, from_zero: bool = False) -> dict[str, Any]:
 
 
 @layout
-def _curves(names: tuple[str, ...], title: str, ticks: Ticks, from_zero: bool, budget: int | None) -> alt.TopLevelMixin:
+def _curves(
+    names: tuple[str, ...], title: str, ticks: Ticks, from_zero: bool, budget: int | None, has_goal: bool
+) -> alt.TopLevelMixin:
     clock = t("Evaluations") if budget else t("Processor time (ms)")
     span: dict[str, Any] = {"domain": [0, budget]} if budget else {}
     x = alt.X(
@@ -112,10 +114,13 @@ def _curves(names: tuple[str, ...], title: str, ticks: Ticks, from_zero: bool, b
         alt.Tooltip("median:Q", title=title, format=".3~g"),
     ]
     goal = rows("goal").encode(y=median)
-    return alt.layer(
-        base.mark_area(opacity=0.16).encode(y=alt.Y("low:Q", title=title, **look), y2="high:Q"),
+    aim = (
         goal.mark_rule(color=MUTED, strokeDash=[4, 3]),
         goal.mark_text(color=MUTED, align="left", x=4, dy=9, text=t("Goal")),
+    )
+    return alt.layer(
+        base.mark_area(opacity=0.16).encode(y=alt.Y("low:Q", title=title, **look), y2="high:Q"),
+        *(aim if has_goal else ()),
         base.mark_line(strokeWidth=2).encode(y=median),
         base.mark_circle(size=160, opacity=0).encode(y=median, tooltip=tips),
         rows("letters")

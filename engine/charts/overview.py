@@ -66,10 +66,10 @@ def _standing(axis: ScoreAxis) -> alt.TopLevelMixin:
     base, main = marks.transform_filter("!datum.main"), marks.transform_filter("datum.main")
     return alt.layer(
         bars,
-        base.mark_rule(color=MUTED, strokeDash=[3, 3], strokeWidth=1.5).encode(
+        base.mark_rule(color=MUTED, strokeDash=[3, 3], strokeWidth=1.5, aria=False).encode(
             y=alt.value(-14), y2=alt.value("height")
         ),
-        base.mark_text(color=MUTED, baseline="bottom").encode(y=alt.value(-16), text="name:N"),
+        base.mark_text(color=MUTED, baseline="bottom", aria=False).encode(y=alt.value(-16), text="name:N"),
         main.mark_rule(color=INK, strokeWidth=2),
         main.mark_text(color=INK, baseline="bottom", fontWeight="bold").encode(y=alt.value(-2), text="name:N"),
     ).properties(height=215, padding={"top": 4})  # Chinese characters stand taller than Vega reckons
@@ -88,14 +88,18 @@ def response(model: Model, sweep: Sweep, value: float, axis: ScoreAxis) -> Figur
     scale = "point" if by_level else "linear" if not indicator.log_dial else "log" if positions[0] > 0 else "symlog"
     description = t("The score along the dial of {name}", name=indicator.name)
     return Figure(
-        _response(axis, axis_title(indicator), scale), {"curve": curve, "bands": axis.bands(model)}, description
+        _response(axis, axis_title(indicator), scale, len(positions) if by_level else 0),
+        {"curve": curve, "bands": axis.bands(model)},
+        description,
     )
 
 
 @layout
-def _response(axis: ScoreAxis, title: str, scale: str) -> alt.TopLevelMixin:
+def _response(axis: ScoreAxis, title: str, scale: str, levels: int) -> alt.TopLevelMixin:
+    slanted = levels > 5
     if scale == "point":
-        x = alt.X("value:N", title=title, sort=None, axis=alt.Axis(labelAngle=0, labelOverlap=True))
+        names = alt.Axis(labelAngle=-45 if slanted else 0, labelLimit=110, labelOverlap=not slanted or levels > 30)
+        x = alt.X("value:N", title=title, sort=None, axis=names)
     else:
         scales = {
             "linear": alt.Scale(zero=False, nice=False),
@@ -103,6 +107,8 @@ def _response(axis: ScoreAxis, title: str, scale: str) -> alt.TopLevelMixin:
             "symlog": alt.Scale(type="symlog", nice=False),
         }
         ticks = alt.Axis(tickCount=7, grid=False, format=",~r" if scale == "linear" else "~s", labelOverlap=True)
+        if scale == "symlog":  # Vega would space them evenly in value, and so crowd them at one end
+            ticks.values = sorted({0, *(sign * 10**power for sign in (-1, 1) for power in range(16))})
         x = alt.X("value:Q", title=title, scale=scales[scale], axis=ticks)
     curve = rows("curve").encode(x)
     by_level = scale == "point"
@@ -119,4 +125,4 @@ def _response(axis: ScoreAxis, title: str, scale: str) -> alt.TopLevelMixin:
         curve.transform_filter("datum.here")
         .mark_circle(color=INK, size=130, opacity=1, clip=True)
         .encode(axis.y("score:Q")),
-    ).properties(height=255)
+    ).properties(height=325 if slanted else 255)

@@ -60,7 +60,7 @@ def show_comparison(comparison: Comparison, running: Mapping[int, Curve] | None 
     if lab:
         _judging(lab, comparison)
     if comparison.is_complete and len(comparison.names) > 1:
-        st.subheader(t("Is the difference real?"), anchor=False)
+        st.header(t("Is the difference real?"), anchor=False)
         table(duels_table(comparison))
         st.caption(
             t(
@@ -68,7 +68,7 @@ def show_comparison(comparison: Comparison, running: Mapping[int, Curve] | None 
             )
         )
     if comparison.setting.held_out and any(comparison.trials):
-        st.subheader(t("Does it carry over to new rows?"), anchor=False)
+        st.header(t("Does it carry over to new rows?"), anchor=False)
         _key(comparison)
         chart(ends_chart(comparison))
         st.caption(t("A dot for each run. Above the dashed line, a run does worse on rows that it has not seen."))
@@ -161,7 +161,7 @@ def _judging(lab: Lab, comparison: Comparison) -> None:
 
 
 def _keep(comparison: Comparison, lab: Lab | None) -> None:
-    st.subheader(t("Keep this comparison"), anchor=False)
+    st.header(t("Keep this comparison"), anchor=False)
     with st.container(horizontal=True):
         for label, write, ending, mime in (
             (t("Runs as CSV"), as_csv, "csv", "text/csv"),
