@@ -21,21 +21,11 @@ def delphi_chart(found: Round) -> Figure:
     return Figure(_variation(len(frame)), {"indicators": frame, "limit": limit}, description)
 
 
-def ratings_chart(found: Round) -> Figure:
-    description = t("Each indicator's mean rating, with one standard deviation to each side.")
-    frame = _rows(found)
-    return Figure(_means(len(frame)), {"indicators": frame}, description)
-
-
 def _rows(found: Round) -> pd.DataFrame:
     sd = np.nan_to_num(found.sd)
     frame = pd.DataFrame(
         {
             "name": found.names,
-            "mean": found.mean,
-            "sd": sd,
-            "low": found.mean - sd,
-            "high": found.mean + sd,
             "cv": np.nan_to_num(found.cv),
             "count": found.count,
             "state": np.where(found.kept, t("Kept"), t("Dropped")),
@@ -76,16 +66,5 @@ def _variation(count: int) -> alt.LayerChart:
             rows("limit").mark_point(opacity=0).encode(x="reach:Q"),
             base.mark_bar(size=14),
             base.mark_text(align="left", dx=5).encode(text="figures:N", color=alt.value(INK)),
-        ]
-    ).properties(height=_FRAME + _ROW * count)
-
-
-@layout
-def _means(count: int) -> alt.LayerChart:
-    base, scale = _indicators(), alt.Scale(zero=False)
-    return alt.LayerChart(
-        layer=[
-            base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", title=t("Mean ± SD"), scale=scale), x2="high:Q"),
-            base.mark_circle(size=90, opacity=1).encode(x="mean:Q"),
         ]
     ).properties(height=_FRAME + _ROW * count)
