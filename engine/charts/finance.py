@@ -85,7 +85,7 @@ def ten_case_errors(trials: TenCases, measure: str) -> Figure:
         "errors": draws.rename(
             columns={"claimed": t("On its two test cases"), "actual": t("On the rest of the table")}
         ).melt(var_name="rows", value_name="error"),
-        "marks": pd.DataFrame({"name": list(marks), "error": list(marks.values())}),
+        "marks": pd.DataFrame({"name": list(marks), "error": list(marks.values()), "lift": [0, 14]}),
     }
     return Figure(_ten_case_errors(measure), data, t("The error of each model that learned from ten cases"))
 
@@ -97,10 +97,13 @@ def _ten_case_errors(measure: str) -> alt.LayerChart:
     marks = rows("marks").encode(x)
     layers = [
         marks.mark_rule(color=INK, strokeDash=[4, 3], opacity=0.6),
-        marks.mark_text(color=INK, baseline="bottom").encode(y=alt.value(-3), text="name:N"),
+        # On two levels, since a weak model's mark lies beside the constant's.
+        marks.mark_text(color=INK, baseline="bottom", dy=alt.ExprRef("-datum.lift")).encode(
+            y=alt.value(-3), text="name:N"
+        ),
         rows("errors").mark_circle(color=ACCENT, size=80, opacity=0.6).encode(x, y),
     ]
-    return alt.LayerChart(layer=layers, height=150)
+    return alt.LayerChart(layer=layers, height=165)
 
 
 def ten_case_scores(model: Model, scores: Floats) -> Figure:
