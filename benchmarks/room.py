@@ -49,7 +49,7 @@ def recorded(peer: Peer, server: Server) -> tuple[BackMsg, BackMsg]:
         )
         page.goto(f"{server.url}/{peer.path}")
         page.wait_for_selector('[data-testid="stVegaLiteChart"] svg')
-        page.get_by_role("slider", name="Political risk", exact=True).press("ArrowRight")
+        page.get_by_role("slider", name="Political risk").press("ArrowRight")
         page.wait_for_timeout(2_000)
     reruns = [message for message in sent if message.HasField("rerun_script")]
     for message in reruns:
