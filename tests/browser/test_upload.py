@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .actions import open_tab, settled
+from .actions import open_tab, score, settled, type_value
 
 PASTED = "firm\tdebt\tcover\n" + "".join(f"F{n}\t{n}\t{'about 5' if n == 3 else n * 7 % 11}\n" for n in range(21))
 
@@ -94,3 +94,14 @@ def test_counties_go_from_upload_to_a_ranked_map(visit, real_data):
     panel = open_tab(settled(page), "Ranking")
     expect(panel.get_by_text(re.compile("2,205 candidates")).first).to_be_visible()
     expect(panel.get_by_text("Natural Earth")).to_be_visible()
+
+
+def test_the_logistics_table_goes_from_upload_to_live_dials(visit, real_data):
+    page = own_table(visit, "supply-chain")
+    page.locator("input[type=file]").set_input_files(real_data / "tables" / "logistics.csv")
+    expect(page.get_by_text("908 rows")).to_be_visible()
+    settled(page).get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_role("slider", name="Track record", exact=True)).to_be_visible()
+    expect(page.get_by_text("Simulated data")).to_have_count(0)
+    assert float(score(type_value(page, "Track record", 4))) < float(score(type_value(page, "Track record", 2)))
+    expect(open_tab(page, "Trust")).to_contain_text("beats")
