@@ -108,14 +108,18 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(600_000)
-        ways = {"Page": partial(through_page, page), "Command": through_command, "API": through_api}
+        ways: dict[str, Callable[[Path], dict[str, float]]] = {
+            "Page": partial(through_page, page),
+            "Command": through_command,
+            "API": through_api,
+        }
         for rows in parser.parse_args().rows:
             write_table(table := Path(folder, f"{rows}.csv"), rows)
             for name, way in ways.items():
                 os.environ["RISKDIAL_HOME"] = str(Path(folder, f"{name}-{rows}"))
                 found[f"{name}, {rows:,} rows"] = way(table)
     times = pd.DataFrame(found).map(lambda time: "–" if np.isnan(time) else f"{time:.2f}")
-    print("| Seconds | " + " | ".join(times) + " |\n|---|" + "--:|" * len(found))
+    print("| Seconds | " + " | ".join(found) + " |\n|---|" + "--:|" * len(found))
     for feature, row in times.iterrows():
         print(f"| {feature} | " + " | ".join(row) + " |")
 

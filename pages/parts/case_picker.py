@@ -18,8 +18,14 @@ def case_picker(view: View) -> None:
         rows.insert(0, view.row)
     grades = view.model.grades.of(cases.scores[rows])
     # The row number tells equal names apart, and is what the command line's --row takes.
+    form = (
+        "{name} · {grade} · #{number}"
+        if view.spec.name_columns or not view.has_table
+        else t("Row {number}", number="{number}") + " · {grade}"
+    )
     labels = {
-        f"{cases.names[row]} · {LETTERS[grade]} · #{row + 1}": row for row, grade in zip(rows, grades, strict=True)
+        form.format(name=cases.names[row], grade=LETTERS[grade], number=row + 1): row
+        for row, grade in zip(rows, grades, strict=True)
     }
     st.session_state[key] = next((label for label, row in labels.items() if row == view.row), None)
 

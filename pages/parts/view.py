@@ -175,7 +175,8 @@ class View:
         query = own_part(st.query_params)
         if query == self._query or self.dirty:
             return
-        if (self.ready or self._query is not None) and not is_followed(query, arriving):
+        untouched = self._query is None and not (self.ready or self._announce)
+        if not untouched and not is_followed(query, arriving):
             self._announce = True
             return
         self._query, self._announce = query, False

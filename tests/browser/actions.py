@@ -1,6 +1,6 @@
 """What a visitor does on a study page."""
 
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 
 def settled(page):
@@ -27,3 +27,16 @@ def type_value(page, indicator, value):
     box.fill(str(value))
     box.press("Enter")
     return settled(page)
+
+
+def select(box, option, exact=True):
+    """Search a list and pick from it. Scrolling or a late redraw closes the list, so open it again, as a person would."""
+    for tries_left in range(20, -1, -1):
+        box.click()
+        box.fill(option)
+        try:
+            return box.page.get_by_role("option", name=option, exact=exact).click(timeout=5_000)
+        except TimeoutError:
+            if not tries_left:
+                raise
+    return None

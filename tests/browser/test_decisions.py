@@ -3,12 +3,11 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from .actions import open_tab, score, settled, type_value
+from .actions import open_tab, score, select, settled, type_value
 
 
 def pick(page, panel, label, option):
-    panel.get_by_role("combobox", name=re.compile(label)).fill(option)
-    page.get_by_role("option", name=option, exact=True).click()
+    select(panel.get_by_role("combobox", name=re.compile(label)), option)
     page.keyboard.press("Escape")
     settled(page)
 

@@ -9,7 +9,7 @@ from engine.display import score_text
 from engine.studies import studies
 from engine.tables.dataset import simulated
 
-from .actions import open_tab, score, settled, type_value
+from .actions import open_tab, score, select, settled, type_value
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -85,8 +85,7 @@ def test_a_group_moves_together(page, expected):
 
 def test_search_refresh_back_and_page_changes_agree(page, expected):
     name = simulated("supply-chain").frame["firm"][6]
-    page.get_by_role("combobox", name="Base case").fill(name)
-    page.get_by_role("option", name=name).click()
+    select(page.get_by_role("combobox", name="Base case"), name, exact=False)
     expect(page.get_by_test_id("score")).to_have_text(expected(7))
     for days in (9, 15):
         type_value(page, "Customs clearance", days)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from engine.tables.dataset import simulated
 
-from .actions import open_tab, settled, type_value
+from .actions import open_tab, select, settled, type_value
 
 
 def open_step(page, step):
@@ -65,13 +65,11 @@ def test_the_rules_follow_the_dials_and_a_gap_is_named(visit):
 def test_a_new_history_and_a_class_of_goods_retrain_the_model(visit):
     page = visit("inspection")
     tab = open_step(page, "2 Histories")
-    tab.get_by_role("combobox", name="Add a history by").click()
-    page.get_by_role("option", name="Origin", exact=True).click()
+    select(tab.get_by_role("combobox", name="Add a history by"), "Origin")
     page.keyboard.press("Escape")
     tab.get_by_role("button", name="Apply").click()
     expect(dial(page, "Origin: failure share")).to_be_attached()
-    settled(page).get_by_role("combobox", name="Class of goods").click()
-    page.get_by_role("option", name="Toys").click()
+    select(settled(page).get_by_role("combobox", name="Class of goods"), "Toys", exact=False)
     expect(page).to_have_url(re.compile("Toys"))
     open_step(page, "4 Network")
     expect(tab).to_contain_text("A 7-11-2 network")

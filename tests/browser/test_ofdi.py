@@ -6,12 +6,11 @@ from engine.report import html_report
 from engine.scenario import scenario_of
 from engine.tables.dataset import simulated
 
-from .actions import open_tab, score, settled
+from .actions import open_tab, score, select, settled
 
 
 def choose(page, label, option):
-    settled(page).get_by_role("combobox", name=re.compile(label)).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    select(settled(page).get_by_role("combobox", name=re.compile(label)), option)
 
 
 def test_zones_can_be_followed_and_changed(visit):

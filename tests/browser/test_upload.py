@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from .actions import open_tab, score, settled, type_value
+from .actions import open_tab, score, select, settled, type_value
 
 PASTED = "firm\tdebt\tcover\n" + "".join(f"F{n}\t{n}\t{'about 5' if n == 3 else n * 7 % 11}\n" for n in range(21))
 
@@ -32,8 +32,7 @@ def test_a_pasted_table_without_outcomes_becomes_a_weighted_score(visit):
     expect(stray.first).to_be_visible()
     press(page, "Empty such cells")
     expect(stray).to_have_count(0)
-    settled(page).get_by_role("combobox", name="Outcome to learn").click()
-    page.get_by_role("option", name="None: score by weights").click()
+    select(settled(page).get_by_role("combobox", name="Outcome to learn"), "None: score by weights", exact=False)
     press(page, "Weights from a Delphi round")
     upload(page.get_by_test_id("stPopoverBody"), "panel.csv", "indicator,A,B,C\nDebt,6,6,6\nCover,2,2,2\n")
     expect(page.get_by_text("The weights are the mean ratings")).to_be_visible()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import serve
 
-from .actions import score, settled, type_value
+from .actions import score, select, settled, type_value
 
 REHEARSAL = [sys.executable, "-m", "engine", "workshop", "--rehearse", "--no-browser", "--port={port}"]
 PHONE = {"viewport": {"width": 390, "height": 844}}
@@ -91,8 +91,7 @@ def test_a_presenter_and_three_guests(own_home, browse):
         go_to(presenter, "Delphi")
         presenter.get_by_role("button", name="Clear all").click()
         for name in INDICATORS:
-            presenter.get_by_role("combobox", name="Indicators to rate").fill(name)
-            presenter.get_by_role("option", name=name, exact=True).click()
+            select(presenter.get_by_role("combobox", name="Indicators to rate"), name)
         presenter.keyboard.press("Escape")
         press(presenter, "Open round 1")
         vote(first, 1, [5, 1, 4])
