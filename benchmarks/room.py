@@ -118,13 +118,17 @@ async def trainer(peer: Peer, server: Server, opening: BackMsg, first_seed: int,
             message.rerun_script.query_string = urlencode(
                 {"settings": json.dumps({"seed": seed})} if peer is OURS else {"seed": seed}
             )
-            while time.monotonic() < end:
+            message.rerun_script.is_history_navigation = True  # or an open page keeps its own settings
+            for asked in itertools.count():
                 reply = await answer(socket, message.SerializeToString())
+                if time.monotonic() >= end:
+                    return
                 if b"Retraining" not in reply and b"being trained" not in reply:
+                    if peer is OURS and not asked:
+                        raise RuntimeError("a new seed started no training")
                     break
+                message.rerun_script.is_history_navigation = False
                 await asyncio.sleep(1)
-            if time.monotonic() >= end:
-                return
             tally.trained += 1
 
 
