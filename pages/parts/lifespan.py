@@ -6,15 +6,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 
-from engine.folders import cache_folder
-
 _loading = threading.Lock()
 
 
 def _load() -> None:
     try:
-        if not (cache_folder() / "models").exists():  # the first page will have to train
-            import_module("pages.parts.background").workers().warm_up()
         for module in ("pages.parts.shell", "pages.parts.explorer"):
             import_module(module)
         gc.freeze()  # the libraries stay for good, so no later collection need stop the dials to walk them
