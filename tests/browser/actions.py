@@ -29,9 +29,19 @@ def type_value(page, indicator, value):
     return settled(page)
 
 
+def at_rest(page):
+    """Wait until nothing slides or fades. Spinners never end, and do not count."""
+    page.wait_for_function(
+        "() => document.getAnimations().every((a) => a.playState != 'running' || a.effect.getTiming().iterations > 1)"
+    )
+
+
 def select(box, option, exact=True):
     """Search a list and pick from it. Scrolling or a late redraw closes the list, so open it again, as a person would."""
     for tries_left in range(20, -1, -1):
+        expect(box).to_be_visible()
+        # An expander scrolls its contents as it opens, and a list that closes in mid-click picks nothing.
+        at_rest(box.page)
         box.click()
         box.fill(option)
         try:
