@@ -14,7 +14,7 @@ from engine.lab.methods import PRESETS, TITLES, active_settings, changed, parse_
 from engine.optimizers.run import Method
 
 from ..parts.view import carry_to_study
-from .live import bound
+from ..parts.widgets import bound
 from .state import MOST_CONTENDERS, Lab
 
 
@@ -23,7 +23,7 @@ def contenders(lab: Lab) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="lab-contenders"):
         bound(
             st.segmented_control,
-            "chosen",
+            "lab:chosen",
             lab.chosen,
             partial(setattr, lab, "chosen"),
             t("Contenders"),
@@ -42,7 +42,7 @@ def contenders(lab: Lab) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         bound(
             st.selectbox,
-            "kind",
+            "lab:kind",
             lab.method.kind,
             lambda kind: lab.replace(parse_method(kind)),
             t("Method"),
@@ -80,7 +80,13 @@ def _knob(lab: Lab, name: str, value: Any) -> None:
         )
     else:
         widget, options = st.select_slider, options | {"options": stops, "format_func": knob.show}
-    bound(widget, f"{lab.chosen}:{name}", value, lambda new: lab.replace(changed(lab.method, **{name: new})), **options)
+    bound(
+        widget,
+        f"lab:{lab.chosen}:{name}",
+        value,
+        lambda new: lab.replace(changed(lab.method, **{name: new})),
+        **options,
+    )
 
 
 def use_in_study(lab: Lab, method: Method, place: str) -> None:

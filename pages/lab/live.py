@@ -1,4 +1,4 @@
-"""Widgets that show the lab's state, and results that are drawn again while their runs come in."""
+"""Results that are drawn again while their runs come in."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
@@ -15,15 +15,6 @@ R = TypeVar("R")
 
 _REDRAW_SECONDS = 0.4
 _PATIENCE = 0.12  # most first runs end within this, which spares the page an empty frame
-
-
-def bound(
-    widget: Callable[..., Any], name: str, value: Any, change: Callable[[Any], None], /, *args: Any, **options: Any
-) -> None:
-    """A widget that shows `value`, and hands each new one to `change`."""
-    key = f"lab:{name}"
-    st.session_state[key] = value
-    widget(*args, key=key, on_change=lambda: change(st.session_state[key]), **options)
 
 
 def results(jobs: Sequence[Job[R]]) -> list[R]:

@@ -11,7 +11,7 @@ from engine.studies import studies
 
 from ..parts.address import SIMULATED
 from ..parts.sources import source_choices
-from .live import bound
+from ..parts.widgets import bound
 from .state import MOST_EVALUATIONS, MOST_SEEDS, Lab
 
 _MOST_MEGABYTES = 50
@@ -24,7 +24,7 @@ def setup_row(lab: Lab) -> None:
     with st.container(horizontal=True, key="lab-setup"):
         bound(
             st.selectbox,
-            "on",
+            "lab:on",
             plan.on,
             lambda on: lab.change(SIMULATED, on=on, rows=None, goal=None),
             t("Run on"),
@@ -37,7 +37,7 @@ def setup_row(lab: Lab) -> None:
             tables.setdefault(lab.source, t("The link's table"))
             bound(
                 st.selectbox,
-                "table",
+                "lab:table",
                 lab.source,
                 lambda source: lab.change(source, rows=None, goal=None),
                 t("Table"),
@@ -79,7 +79,7 @@ def _count(lab: Lab, name: str, label: str, help: str, low: int, high: int | Non
     optional = {"value": None, "placeholder": t("Automatic")} if high is None else {}
     bound(
         st.number_input,
-        name,
+        f"lab:{name}",
         value,
         lambda new: lab.change(**{name: new}),
         label,

@@ -17,8 +17,8 @@ from engine.lab.tables import duels_table, fairness, standings_table
 from engine.lab.trial import Ground
 from engine.progress import Curve
 
-from ..parts.widgets import chart, plain
-from .live import bound, results, wait_briefly, while_running
+from ..parts.widgets import bound, chart, plain
+from .live import results, wait_briefly, while_running
 from .state import Lab
 
 
@@ -134,7 +134,7 @@ def _judging(lab: Lab, comparison: Comparison) -> None:
     with st.container(horizontal=True):
         bound(
             st.number_input,
-            "goal",
+            "lab:goal",
             lab.plan.goal,
             lambda goal: lab.change(goal=goal or None),
             t("Goal"),
@@ -150,7 +150,7 @@ def _judging(lab: Lab, comparison: Comparison) -> None:
             judges = {"train": t("Training error"), "test": t("Held-out error")}
             bound(
                 st.segmented_control,
-                "judge",
+                "lab:judge",
                 lab.plan.judge,
                 lambda judge: lab.change(judge=judge),
                 t("The verdict goes by"),

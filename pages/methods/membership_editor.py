@@ -1,8 +1,6 @@
 """Each indicator's membership of “best”, drawn and editable. Site selection and project finance share it."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +17,7 @@ from engine.tables.spec import Indicator, Membership
 from engine.tables.stops import span, stops
 
 from ..parts.view import View
-from ..parts.widgets import chart, plain
+from ..parts.widgets import bound, chart, plain
 from .picking import clickable_chart
 
 _SCROLLS_FROM = 16  # indicators
@@ -75,14 +73,6 @@ def _bars(cases: Cases, position: int) -> pd.DataFrame:
     return value_bars(cases.model.spec.indicators[position], cases.values[:, position])
 
 
-def _control(
-    widget: Callable[..., Any], label: str, key: str, now: Any, change: Callable[[Any], None], **options: Any
-) -> None:
-    """An input that always shows `now`, as the settings have it."""
-    st.session_state[key] = now
-    widget(label, key=key, on_change=lambda: change(st.session_state[key]), **options)
-
-
 def _shape_controls(view: View, position: int, membership: Membership) -> None:
     indicator, points = view.spec.indicators[position], membership.points
     key = f"shape:{view.study.key}:{indicator.column}"
@@ -98,12 +88,12 @@ def _shape_controls(view: View, position: int, membership: Membership) -> None:
     shapes = {"larger": t("Larger"), "smaller": t("Smaller"), "middle": t("Middle")}
     has_middle = indicator.kind == "number" or span(indicator)[1] > 1
     offered = [shape for shape in shapes if shape != "middle" or has_middle or shape == membership.shape]
-    _control(
+    bound(
         st.segmented_control,
-        t("Which value is best"),
         key,
         membership.shape,
         reshape,
+        t("Which value is best"),
         options=offered,
         format_func=shapes.get,
         required=True,
@@ -120,14 +110,14 @@ def _shape_controls(view: View, position: int, membership: Membership) -> None:
     )
     outer, inner = (points[0], points[-1]), points[1:-1]
     label = t("Above 0 between") if inner else t("Slopes between")
-    _control(slider, label, f"{key}:outer", outer, lambda ends: change(membership.shape, *ends, *np.clip(inner, *ends)))
+    bound(slider, f"{key}:outer", outer, lambda ends: change(membership.shape, *ends, *np.clip(inner, *ends)), label)
     if inner:
-        _control(
+        bound(
             slider,
-            t("Fully best between"),
             f"{key}:inner",
             inner,
             lambda ends: change("middle", min(outer[0], ends[0]), *ends, max(outer[1], ends[1])),
+            t("Fully best between"),
         )
 
 
@@ -141,12 +131,12 @@ def _rests(indicator: Indicator, points: tuple[float, ...]) -> list[float]:
 def _weight_control(view: View, position: int) -> None:
     column = view.spec.columns[position]
     stated = dict(zip(view.spec.columns, stated_weights(view.spec.indicators).tolist(), strict=True))
-    _control(
+    bound(
         st.number_input,
-        t("Prior weight"),
         f"weight:{view.study.key}:{column}",
         view.settings.weights.get(column, stated[column]),
         lambda weight: view.configure(weights=view.settings.weights | {column: weight}),
+        t("Prior weight"),
         min_value=0.0,
         step=0.01 if max(stated.values()) < 1 else 0.25,
         format="%.3g",

@@ -18,7 +18,7 @@ from engine.studies.ofdi_zoning import host_positions
 from ..parts.background import background
 from ..parts.tab import Tab
 from ..parts.view import View
-from ..parts.widgets import chart, plain
+from ..parts.widgets import bound, chart, plain
 from .ofdi_shared import closeness, has_hosts, hosts_of
 
 
@@ -59,22 +59,23 @@ def _evidence(evidence: HostEvidence) -> None:
 
 
 def _host_picker(view: View, hosts: Hosts) -> None:
-    positions, key = host_positions(view.spec), "host-on-dials"
+    positions = host_positions(view.spec)
     same = np.flatnonzero((hosts.values[:, positions] == view.values[positions]).all(1))
-    st.session_state[key] = int(same[0]) if same.size else None
 
-    def move() -> None:
-        if (host := st.session_state[key]) is not None:
+    def move(host: int | None) -> None:
+        if host is not None:
             view.set_values(hosts.placed(view.spec, view.values)[host])
 
     label = t("Put a host on the dials")
-    st.selectbox(
+    bound(
+        st.selectbox,
+        "host-on-dials",
+        int(same[0]) if same.size else None,
+        move,
         label,
         sorted(range(len(hosts.names)), key=hosts.names.__getitem__),
         index=None,
         format_func=hosts.names.__getitem__,
-        key=key,
-        on_change=move,
         placeholder=label,
         label_visibility="collapsed",
     )

@@ -17,7 +17,7 @@ from engine.studies.ofdi_zoning import FEWEST_HOSTS, MOST_ZONES
 from ..parts.loaded import Loaded
 from ..parts.tab import Tab
 from ..parts.view import View
-from ..parts.widgets import chart, plain
+from ..parts.widgets import bound, chart, plain
 from .ofdi_map import map_size, relief
 from .ofdi_shared import closeness, has_hosts, hosts_of, listed_hosts
 
@@ -52,19 +52,20 @@ def render(view: View) -> None:
 
 def _optional_setting(view: View, name: str, label: str, choices: Mapping[float, str], in_use: str, help: str) -> None:
     """A zone setting that may be left to the data. The widget holds 0 for that, since None would empty it."""
-    key, now = f"zones:{name}", getattr(view.settings.zones, name) or 0
+    now = getattr(view.settings.zones, name) or 0
     is_known = in_use and not getattr(view.loaded.settings.zones, name)
     options = {0: t("Automatic ({value})", value=in_use) if is_known else t("Automatic"), **choices}
     options.setdefault(now, f"{now:g}")  # a link may hold any legal value
-    st.session_state[key] = now
-    st.selectbox(
+    bound(
+        st.selectbox,
+        f"zones:{name}",
+        now,
+        lambda new: view.configure(**{f"zones.{name}": new or None}),
         label,
         list(options),
         format_func=options.__getitem__,
-        key=key,
         help=help,
         width=190,
-        on_change=lambda: view.configure(**{f"zones.{name}": st.session_state[key] or None}),
     )
 
 

@@ -12,7 +12,7 @@ from engine.i18n import msg, t
 
 from ..parts.tab import Tab
 from ..parts.view import View
-from ..parts.widgets import chart
+from ..parts.widgets import bound, chart
 from .membership_editor import membership_editor
 from .network_steps import Steps, choose_step, stopping, weight_matrices
 from .site_selection_ranking import standing_of
@@ -50,14 +50,15 @@ def _components(view: View) -> None:
         "**" + t("Components kept: {count} of {all}, holding {share} of the variance", share=share, **words) + "**"
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.session_state["variance"] = round(100 * (chosen or components.threshold))
-        st.slider(
+        bound(
+            st.slider,
+            "variance",
+            round(100 * (chosen or components.threshold)),
+            lambda percent: view.configure(variance=percent / 100),
             t("Variance threshold"),
             30,
             100,
             format="%d%%",
-            key="variance",
-            on_change=lambda: view.configure(variance=st.session_state["variance"] / 100),
         )
         explained = t(
             "The recommended recipe takes the threshold that fits the operating sites best; the published one takes 90%."

@@ -6,13 +6,14 @@ from engine.grades import LETTERS
 from engine.i18n import t
 
 from .view import View
+from .widgets import bound
 
 _LISTED = 3_500  # a longer list is searched on the server
 _MATCHES = 200
 
 
 def case_picker(view: View) -> None:
-    cases, key = view.cases, f"case-{view.study.key}"
+    cases = view.cases
     rows = list(range(len(cases))) if len(cases) <= _LISTED else _searched(view)
     if view.row is not None and view.row not in rows:
         rows.insert(0, view.row)
@@ -27,19 +28,20 @@ def case_picker(view: View) -> None:
         form.format(name=cases.names[row], grade=LETTERS[grade], number=row + 1): row
         for row, grade in zip(rows, grades, strict=True)
     }
-    st.session_state[key] = next((label for label, row in labels.items() if row == view.row), None)
 
-    def choose() -> None:
-        if st.session_state[key] in labels:
-            view.choose_case(labels[st.session_state[key]])
+    def choose(label: str | None) -> None:
+        if label in labels:
+            view.choose_case(labels[label])
 
     line = st.container(horizontal=True, vertical_alignment="center", width=380, wrap=False)
     line.caption(t("Base case"), width="content")
-    line.selectbox(
+    bound(
+        line.selectbox,
+        f"case-{view.study.key}",
+        next((label for label, row in labels.items() if row == view.row), None),
+        choose,
         t("Base case"),
         list(labels),
-        key=key,
-        on_change=choose,
         placeholder=view.scenario.case,
         label_visibility="collapsed",
         filter_mode="contains",

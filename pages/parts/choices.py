@@ -1,6 +1,8 @@
 """Choices inside a tab that outlast a dial move, a visit to another tab and a change of language."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
+from operator import setitem
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -9,6 +11,7 @@ from engine.i18n import language
 from engine.tables.spec import Spec
 
 from .view import View
+from .widgets import bound
 
 V = TypeVar("V")
 
@@ -34,13 +37,9 @@ def kept(
 ) -> V:
     """Any Streamlit input. It shows `usual`, which may change from run to run, until the user picks something that `fits`."""
     memory = state_key(view, name)
-    key, value = f"{memory}-{language()}", st.session_state.get(memory, usual)
-    st.session_state[key] = value = value if fits(value) else usual
-
-    def remember() -> None:
-        st.session_state[memory] = st.session_state[key]
-
-    widget(label, *args, key=key, on_change=remember, **options)
+    value = st.session_state.get(memory, usual)
+    value = value if fits(value) else usual
+    bound(widget, f"{memory}-{language()}", value, partial(setitem, st.session_state, memory), label, *args, **options)
     return value
 
 

@@ -28,11 +28,18 @@ def chart(figure: Figure, **options: Any) -> Any:
     return st.vega_lite_chart(spec=spec, alt=figure.description, **options)
 
 
-def setting_widget(view: "View", path: str, widget: Callable[..., Any], label: str, *args: Any, **options: Any) -> None:
+def bound(
+    widget: Callable[..., Any], key: str, value: Any, change: Callable[[Any], object], /, *args: Any, **options: Any
+) -> None:
+    """Any Streamlit input that shows `value`, and hands each new one to `change`."""
+    st.session_state[key] = value  # on every run, as the browser never hears of one that was cut short
+    widget(*args, key=key, on_change=lambda: change(st.session_state[key]), **options)
+
+
+def setting_widget(view: "View", path: str, widget: Callable[..., Any], *args: Any, **options: Any) -> None:
     """Any Streamlit input as the control of one setting, such as "pso.w". Changing it retrains."""
-    key = f"setting:{view.study.key}:{path}"
-    st.session_state[key] = reduce(getattr, path.split("."), view.settings)
-    widget(label, *args, key=key, on_change=lambda: view.configure(**{path: st.session_state[key]}), **options)
+    key, now = f"setting:{view.study.key}:{path}", reduce(getattr, path.split("."), view.settings)
+    bound(widget, key, now, lambda new: view.configure(**{path: new}), *args, **options)
 
 
 def setting_slider(

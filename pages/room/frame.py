@@ -11,6 +11,7 @@ from engine.i18n import language, t
 from engine.model import Model
 
 from ..parts.gate import PULSE_PATH, pulse
+from ..parts.widgets import bound
 
 STYLE = Path(__file__).with_name("room.css")
 _pulse = st.components.v2.component("riskdial_pulse", js=Path(__file__).with_name("pulse.js").read_text("utf-8"))
@@ -30,14 +31,16 @@ def pick(
     name: str, label: str, labels: Mapping[str, str], widget: Callable[..., Any] | None = None, **options: Any
 ) -> str:
     """A choice that is kept in `st.session_state[name]`. A widget's own state holds a label, which a change of language breaks."""
-    key, chosen = f"{name}-{language()}", st.session_state.get(name)
-    st.session_state[name] = st.session_state[key] = chosen = chosen if chosen in labels else next(iter(labels))
-    (widget or partial(st.segmented_control, required=True))(
+    chosen = st.session_state.get(name)
+    st.session_state[name] = chosen = chosen if chosen in labels else next(iter(labels))
+    bound(
+        widget or partial(st.segmented_control, required=True),
+        f"{name}-{language()}",
+        chosen,
+        lambda new: st.session_state.update({name: new}),
         label,
         list(labels),
         format_func=labels.__getitem__,
-        key=key,
-        on_change=lambda: st.session_state.update({name: st.session_state[key]}),
         label_visibility="collapsed",
         **options,
     )

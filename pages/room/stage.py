@@ -12,7 +12,7 @@ from engine.workshop.stage import Stage, last_stage, share, shared, story_change
 
 from ..parts.dials import dial_panel
 from ..parts.view import View
-from ..parts.widgets import plain
+from ..parts.widgets import bound, plain
 
 _clicker = st.components.v2.component("riskdial_clicker", js=Path(__file__).with_name("clicker.js").read_text("utf-8"))
 
@@ -108,19 +108,18 @@ def _story(view: View, script: Script) -> None:
 def _dial_choice(view: View, script: Script) -> None:
     names = {indicator.column: str(indicator.name) for indicator in view.spec.indicators}
 
-    key = f"shown-dials-{language()}"
+    def choose(columns: list[str]) -> None:
+        script.dials = tuple(columns) or story_dials(view.model, view.scenario)
 
-    def choose() -> None:
-        script.dials = tuple(st.session_state[key]) or story_dials(view.model, view.scenario)
-
-    st.session_state[key] = list(script.dials)
     with st.popover(t("Dials")):
-        st.multiselect(
+        bound(
+            st.multiselect,
+            f"shown-dials-{language()}",
+            list(script.dials),
+            choose,
             t("Dials on show"),
             list(names),
             format_func=names.__getitem__,
-            key=key,
-            on_change=choose,
             wrap=True,
             width=420,
         )

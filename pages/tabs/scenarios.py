@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -23,7 +24,7 @@ from ..parts.scenario_row import scenario_row
 from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.visitor import owner, workspace
-from ..parts.widgets import chart, plain
+from ..parts.widgets import bound, chart, plain
 from .reach import applied_plan
 
 _PER_PAGE = 8
@@ -161,21 +162,19 @@ def _row(view: View, saved: Saved, compared: set[str], place: str) -> None:
     if named.model.id != view.model.id:
         details += [t("with its own model"), *[t("Simulated data")] * named.model.spec.source.simulated]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"saved-{saved.id}"):
-        st.session_state[f"compare-{saved.id}"] = saved.id in compared
-        st.checkbox(
+        bound(
+            st.checkbox,
+            f"compare-{saved.id}",
+            saved.id in compared,
+            lambda ticked: (compared.add if ticked else compared.discard)(saved.id),
             t("Compare “{name}”", name=plain(saved.name)),
-            key=f"compare-{saved.id}",
-            on_change=compared.symmetric_difference_update,
-            args=({saved.id},),
             label_visibility="collapsed",
         )
         scenario_row(named.model, named.score, saved.name, " · ".join(details))
         st.button(t("Open"), f"open-{saved.id}", on_click=view.open_saved, args=(saved.id,))
         with st.popover(t("More"), type="tertiary", key=f"more-{saved.id}"):
-            key = f"rename-{saved.id}"
-            st.session_state[key] = saved.name
-            renaming = (place, lambda: space.rename_scenario(saved.id, st.session_state[key]))
-            st.text_input(t("Name"), key=key, max_chars=LONGEST_NAME, on_change=attempt, args=renaming)
+            rename = partial(attempt, place, space.rename_scenario, saved.id)
+            bound(st.text_input, f"rename-{saved.id}", saved.name, rename, t("Name"), max_chars=LONGEST_NAME)
             with st.container(horizontal=True):
                 _export(t("Export"), [saved], saved.name, f"export-{saved.id}")
                 st.button(
