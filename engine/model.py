@@ -39,6 +39,7 @@ class Model(Record):
     profile: Profile
     validation: Validation | None = None  # None where there was no outcome to test against
     band: Band = Band()
+    flat: bool = False  # it gives every case one score, so its differences are rounding error
     record: dict[str, Array] = {}  # what the recipe noted for its page, such as the convergence curve
     notes: tuple[Text, ...] = ()
 
@@ -97,6 +98,7 @@ class Model(Record):
         by_row: list[tuple[Flags, str]] = [
             (self.profile.odd_combination(values) & ~outside.any(1), t("An unusual combination of values.")),
             *(self.lookup.remarks(frame) if self.lookup else ()),
+            (everywhere & self.flat, t("The model found no pattern, so every row gets this score.")),
             (everywhere & self.spec.source.simulated, t("Trained on simulated data.")),
             (everywhere & (self.validation is None), t("Unvalidated: no outcomes were available.")),
         ]

@@ -1,6 +1,7 @@
 """A what-if question: which model, which base case, which changes."""
 
 from collections.abc import Mapping
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,7 @@ def case_names(spec: Spec, frame: pd.DataFrame) -> list[str]:
 
 def scenario_of(model: Model, frame: pd.DataFrame, row: int) -> Scenario:
     """A row of a table as a base case. Rows count from 1."""
-    if not 1 <= row <= len(frame):
+    if not isinstance(row, Integral) or not 1 <= row <= len(frame):
         raise InputError("There is no row {row}: the table has {count}.", row=row, count=len(frame))
     return Scenario(
         model=model.id, case=case_names(model.spec, frame)[row - 1], base=tuple(model.values(frame)[row - 1])

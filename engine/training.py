@@ -106,6 +106,7 @@ def fit_model(key: str, dataset: Dataset, settings: Settings, progress: Progress
         checking = progress.part(first, 1, msg("Checking on held-out rows"), draws=False)
         actual, predicted = _held_out(key, lessons, settings, splits, checking)
         link, spec = fitted.predictor.link, lessons.spec
+        band = Band.fit(link, actual, predicted["network"])
         return Model(
             study=key,
             settings=settings.model_dump(mode="json"),
@@ -115,7 +116,8 @@ def fit_model(key: str, dataset: Dataset, settings: Settings, progress: Progress
             lookup=prepared.lookup,
             profile=Profile.fit(spec, lessons.values),
             validation=Validation.measure_all(scheme, link, actual, predicted),
-            band=Band.fit(link, actual, predicted["network"]),
+            band=band,
+            flat=band.dwarfs(fitted.predictor.predict(lessons.values), link),
             record=fitted.record,
             notes=(*prepared.notes, *_table_notes(prepared, lessons, link.kind == "log"), *fitted.notes),
         )

@@ -75,8 +75,7 @@ def test_a_range_and_a_direction_bind_the_plans():
 def test_a_model_that_learned_nothing_says_so_instead_of_charting_rounding_error(name):
     model, values = bumpy(indicators=numbers(2))
     assert not run(name, model, values).info
-    flat = model.but(predictor=model.predictor.but(weights=model.predictor.weights * 1e-6))
-    app = run(name, flat, values)
+    app = run(name, model.but(flat=True), values)
     assert "found no pattern" in app.info[0].value
     assert not app.get("vega_lite_chart")
     assert not app.button

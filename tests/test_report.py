@@ -117,6 +117,23 @@ def test_an_unvalidated_model_says_so_and_shows_no_interval():
     assert "interval" not in page.text["result"]
 
 
+def test_a_model_that_found_no_pattern_says_so_everywhere_and_explains_nothing(command, tmp_path):
+    table, model, report = tmp_path / "table.csv", tmp_path / "model.json", tmp_path / "report.html"
+    small_table("one", target=Target(), indicators=(Indicator(column="x"),)).frame.to_csv(table, index=False)
+    training = ["train", "project-finance", "--data", table, "--target", "y", "--inputs", "x", "--out", model]
+    for direction, is_flat in (("--increases", False), ("--decreases", True)):  # y rises with x
+        said = [
+            command(*training, direction, "x")[1],
+            command("score", model, table)[1],
+            command("explain", model, table, "--row", 1, "--json")[2],
+            command("seek", model, table, "--row", 1, "--grade", "A", "--json")[2],
+            command("report", model, table, "--row", 1, "--out", report)[2],
+            (page := Page(report.read_text("utf-8"))).text["result"],
+        ]
+        assert ["found no pattern" in words for words in said] == [is_flat] * len(said)
+        assert ("reasons" in page.text) != is_flat
+
+
 def test_users_text_stays_text():
     words = """<b id="x">a & 'b'</b> {{ 7 * 7 }} </style>"""
     text = Text(en=words)

@@ -14,6 +14,8 @@ from engine.errors import InputError
 from engine.tables import limits
 from engine.tables.read import Reading, read_table
 
+from .as_saved import FACTS, assert_known_cell
+
 PLAIN = "site,cost,share\nNorth,1200.5,0.25\nSouth,-80,0.5\nEast,7,0.125\nWest,15,1\n"
 CHINESE = "企業,風險,等級\n" + "臺灣電子公司,0.5,較高\n東方貿易有限公司,0.25,較低\n" * 3
 
@@ -40,22 +42,12 @@ def workbook(sheets):
     return content.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("name", "rows", "find", "wanted"),
-    [
-        ("china_statistics_gbk.csv", 31, ("地区", "北京市", "2017年"), 28014.94),
-        ("world_bank_title_rows.csv", 266, ("Country Code", "CHN", "2020"), 63.523),
-        ("world_bank_legacy.xls", 264, ("Country Code", "CHN", "2010"), 48.889),
-        ("transport_utf16_tabs.csv", 3235, ("State", "Alabama", "Total Population"), 59285),
-        ("income_with_dollars.csv", 3194, ("State", "AL", "Median_Household_Income_2017"), 58343),
-        ("customs_korean_headers.csv", 8481, ("적출국가코드", "IT", "HS10단위부호"), 4202311090),
-    ],
-)
-def test_files_as_their_publishers_saved_them(real_data, command, name, rows, find, wanted):
+@pytest.mark.parametrize("name", FACTS)
+def test_files_as_their_publishers_saved_them(real_data, command, name):
     code, printed, _ = command("table", real_data / "as_saved" / name)
-    frame, (key, value, figure) = pd.read_csv(io.StringIO(printed)), find
-    assert (code, len(frame)) == (0, rows)
-    assert frame.loc[frame[key] == value, figure].iloc[0] == pytest.approx(wanted, abs=1e-3)
+    frame = pd.read_csv(io.StringIO(printed))
+    assert (code, len(frame)) == (0, FACTS[name][0])
+    assert_known_cell(name, frame)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine import api
 from engine.analysis.attribution import contributions, reasons
 from engine.analysis.importance import importance
 from engine.analysis.neighbours import Neighbours
@@ -189,3 +190,5 @@ def test_explain_agrees_with_score(trained, command, tmp_path, key):
     code, out, said = command("explain", tmp_path / "model", table, "--row", 0)
     assert (code, out) == (2, "")
     assert "no row 0" in said
+    with pytest.raises(api.InputError, match=r"no row 1\.5"):
+        api.explain(api.load(tmp_path / "model"), table, 1.5)

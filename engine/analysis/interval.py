@@ -10,6 +10,7 @@ from ..records import Array, Floats, Record
 
 LEVEL = 0.9
 _RESAMPLES = 200
+_NEGLIGIBLE = 1e-3  # as a share of the interval's width
 _GRID = np.linspace(-9, 9, 73)  # log-odds
 
 
@@ -63,3 +64,8 @@ class Band(Record):
         else:
             low = high = scores
         return np.minimum(low, scores), np.maximum(high, scores)
+
+    def dwarfs(self, scores: Floats, link: Link) -> bool:
+        """Whether these scores differ by next to nothing, beside the interval."""
+        (low,), (high,) = self.around(scores[:1], link)
+        return bool(np.ptp(scores) <= _NEGLIGIBLE * (high - low))

@@ -29,6 +29,16 @@ def result_sentence(model: Model, base: Floats, values: Floats) -> str:
     return t("Grade {grade}, {gap} below {other}, driven most by “{driver}”.", **words)
 
 
+def flat_notice(model: Model) -> str:
+    """Why there is nothing to explain or to plan, or "" for a model that tells cases apart."""
+    if not model.flat:
+        return ""
+    return t(
+        "The model found no pattern in this table, so it gives every case the same score, {score}. More rows or other indicators may help, and a direction that the data contradicts can be the cause.",
+        score=score_text(model.spec, model.predict(model.profile.typical)[0]),
+    )
+
+
 def unfamiliar_notice(model: Model, values: Floats) -> str:
     """Why the model may not know a case like this, or "" if it is like the training rows."""
     outside = [model.spec.indicators[position].name for position in np.flatnonzero(model.profile.outside(values))]

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..analysis.summary import result_sentence, unfamiliar_notice
+from ..analysis.summary import flat_notice, result_sentence, unfamiliar_notice
 from ..charts.palette import GRADE_COLOURS, GRADE_INKS
 from ..display import score_text, with_unit
 from ..grades import LETTERS
@@ -55,6 +55,7 @@ class Result:
             marks["base"] = before
             key.append(t("Ring: the base case."))
         warnings = [
+            flat_notice(model),
             unfamiliar_notice(model, values),
             "" if model.validation else t("Unvalidated: no outcomes were available."),
             t(

@@ -23,8 +23,8 @@ def sections(model: Model, scenario: Scenario, plan: Plan | None) -> list[Sectio
     base, values = np.array(scenario.base), scenario.values(model.spec)
     found = [
         Section("changes", t("Changes from the base case"), _changes(model, base, values)),
-        Section("plan", t("A plan"), _plan(model, values, plan)),
-        Section("reasons", t("Why this score"), _reasons(model, values)),
+        Section("plan", t("A plan"), [] if model.flat else _plan(model, values, plan)),
+        Section("reasons", t("Why this score"), [] if model.flat else _reasons(model, values)),
         Section("validation", t("How far to trust it"), _validation(model)),
         Section("source", t("Data and model"), _source(model)),
         Section("case", t("The case in full"), [_indicators(model, base, values)]),

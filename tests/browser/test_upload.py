@@ -1,9 +1,13 @@
 import csv
+import json
 import re
 
+import pyarrow
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from ..as_saved import FACTS, assert_known_cell
 from .actions import open_tab, score, select, settled, type_value
 
 PASTED = "firm\tdebt\tcover\n" + "".join(f"F{n}\t{n}\t{'about 5' if n == 3 else n * 7 % 11}\n" for n in range(21))
@@ -17,15 +21,14 @@ def press(page, name):
     settled(page).get_by_role("button", name=name).click()
 
 
-def own_table(visit, study):
-    page = settled(visit(study))
-    open_tab(page, "Data").get_by_text("Add your own").click()
+def own_table(page):
+    open_tab(settled(page), "Data").get_by_text("Add your own").click()
     expect(page.get_by_role("button", name="Read the pasted cells")).to_be_visible()
     return settled(page)
 
 
 def test_a_pasted_table_without_outcomes_becomes_a_weighted_score(visit):
-    page = own_table(visit, "supply-chain")
+    page = own_table(visit("supply-chain"))
     page.get_by_role("textbox", name="Or paste cells").fill(PASTED)
     press(page, "Read the pasted cells")
     stray = page.get_by_text("Row 4 (line 5 of the file), column “cover”")
@@ -66,18 +69,43 @@ def test_a_pasted_table_without_outcomes_becomes_a_weighted_score(visit):
     expect(page.get_by_text("Simulated data", exact=True).first).to_be_visible()
 
 
+def test_a_guest_is_held_to_the_limits_and_the_person_at_the_machine_is_not(server, browse, visit):
+    long_table = "x,y\n" + "".join(f"{n % 97},{n % 89}\n" for n in range(20_001))
+    guest = own_table(browse(f"http://uploader.localhost:{server.port}/supply-chain"))
+    upload(guest, "heavy.csv", "x,y\n" + "1,2\n" * 3_000_000)
+    expect(guest.get_by_text(re.compile(r"must be 10(\.0)?MB or smaller"))).to_be_visible()
+    upload(guest, "long.csv", long_table)
+    expect(guest.get_by_text("A guest's table may have 20,000 rows.")).to_be_visible()
+    expect(settled(guest).get_by_role("button", name="Train", exact=True)).to_have_count(0)
+    host = own_table(visit("supply-chain"))
+    upload(host, "long.csv", long_table)
+    expect(host.get_by_text("20,001 rows, 2 columns")).to_be_visible()
+
+
+def grids_sent_to(page):
+    """A list that fills with the tables that the page is given to show. It draws them on a canvas, which has no text."""
+    grids = []
+
+    def receive(payload):
+        grid = ForwardMsg.FromString(payload).delta.new_element.dataframe
+        if ":cells:" in grid.id:
+            headings = {place: column.get("label") for place, column in json.loads(grid.columns).items()}
+            grids.append(pyarrow.ipc.open_stream(grid.arrow_data.data).read_pandas().rename(columns=headings))
+
+    page.on("websocket", lambda socket: socket.on("framereceived", receive))
+    return grids
+
+
 def test_files_as_their_publishers_saved_them(visit, real_data):
-    page = own_table(visit, "supply-chain")
-    for name, size in {
-        "china_statistics_gbk.csv": "31 rows, 26 columns",
-        "world_bank_title_rows.csv": "266 rows",
-        "world_bank_legacy.xls": "264 rows",
-        "transport_utf16_tabs.csv": "3,235 rows",
-        "income_with_dollars.csv": "3,194 rows",
-        "customs_korean_headers.csv": "8,481 rows, 22 columns",
-    }.items():
+    page = settled(visit("supply-chain"))
+    grids = grids_sent_to(page)
+    page.reload()
+    own_table(page)
+    for name, (rows, *_) in FACTS.items():
         page.locator("input[type=file]").set_input_files(real_data / "as_saved" / name)
-        expect(page.get_by_text(size)).to_be_visible()
+        expect(page.get_by_text(f"{rows:,} rows, ")).to_be_visible()
+        settled(page)
+        assert_known_cell(name, grids[-1])
         expect(page.get_by_role("button", name="Train", exact=True)).to_be_enabled()
         press(page, "Cancel")
         expect(page.get_by_role("button", name="Read the pasted cells")).to_be_visible()
@@ -85,7 +113,7 @@ def test_files_as_their_publishers_saved_them(visit, real_data):
 
 
 def test_counties_go_from_upload_to_a_ranked_map(visit, real_data):
-    page = own_table(visit, "site-selection")
+    page = own_table(visit("site-selection"))
     page.locator("input[type=file]").set_input_files(real_data / "tables" / "us_counties.csv")
     expect(page.get_by_text("3,072 rows")).to_be_visible()
     settled(page).get_by_role("button", name="Train", exact=True).click()
@@ -96,7 +124,7 @@ def test_counties_go_from_upload_to_a_ranked_map(visit, real_data):
 
 
 def test_the_logistics_table_goes_from_upload_to_live_dials(visit, real_data):
-    page = own_table(visit, "supply-chain")
+    page = own_table(visit("supply-chain"))
     page.locator("input[type=file]").set_input_files(real_data / "tables" / "logistics.csv")
     expect(page.get_by_text("908 rows")).to_be_visible()
     settled(page).get_by_role("button", name="Train", exact=True).click()

@@ -3,6 +3,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ...analysis.summary import flat_notice
 from ...errors import InputError
 from ...i18n import t
 from ...studies import study
@@ -31,6 +32,8 @@ def run(args: Namespace) -> None:
     model = train(args.study, dataset_from(args), settings, terminal_progress())
     model.save(args.out)
     print_notes(model.notes)
+    if notice := flat_notice(model):
+        print(notice)
     if model.spec.source.simulated:
         print(t("Trained on simulated data."))
     print(model.validation.verdict() if model.validation else t("Unvalidated: no outcomes were available."))
