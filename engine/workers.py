@@ -31,6 +31,8 @@ Slot = tuple[str, str]  # (owner, what it is for)
 _REPORT_SECONDS = 0.05
 _MOST_CURVE_POINTS = 200
 _KEPT_SLOTS = 500
+# Dials come first. At the very lowest priority, though, any other busy program would all but stop the training.
+_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 7)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -174,7 +176,8 @@ class Workers:
 
 
 def _settle_in(server: int) -> None:
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))  # dials come first
+    worker = psutil.Process()
+    worker.nice(max(worker.nice(), _PRIORITY))
 
     def leave_with_server() -> None:
         while os.getppid() == server and psutil.pid_exists(server):

@@ -62,7 +62,7 @@ class Trial:
         if not self.failures:
             return t("No held-out declaration failed, so there is nothing to compare.")
         return t(
-            "On {rows} held-out declarations, {inspections} inspections would catch about {caught} of the {failures} failures. Flat random inspection would catch about {flat}.",
+            "On {rows} held-out declarations, inspecting {inspections} would catch about {caught} of the {failures} failures. Flat random inspection would catch about {flat}.",
             rows=f"{self.rows:,}",
             inspections=f"{self.inspections:,}",
             caught=f"{self.caught:,.0f}",
