@@ -16,6 +16,7 @@ from .scores import ScoreAxis
 _ROW_HEIGHT = 23
 _NAMES = "min(200, width * 0.34)"  # where each part of a row ends, in Vega's expressions
 _SCORES = "width * 0.56"
+_NARROW = "width < 480"  # no room for a scale, so the grades stand in one column
 
 
 def ranking_chart(model: Model, table: pd.DataFrame, chances: pd.DataFrame, current: int | None) -> Figure:
@@ -64,11 +65,12 @@ def _ranking(axis: ScoreAxis, whole_scale: bool, in_logs: bool, count: int, long
     scale = alt.Scale(
         type="log" if in_logs else "linear",
         domain=[0, 1] if whole_scale else alt.Undefined,
-        range=_span(f"{_NAMES} + 4", f"max({_SCORES} - 54, {_NAMES} + 10)"),
+        range=_span(f"{_NAMES} + 4", f"{_NARROW} ? {_NAMES} + 4 : {_SCORES} - 54"),
         zero=alt.Undefined if in_logs else False,
         nice=False,
     )
     along = alt.Axis(orient="top", format=axis.format, tickCount=2, grid=False, labelOverlap=True, titleLimit=170)
+    along.labelExpr = f"{_NARROW} ? ' ' : datum.label"
     x = alt.X(field="score", type="quantitative", title=axis.title, scale=scale, axis=along)
     letter_inks = alt.Scale(domain=list(LETTERS), range=list(GRADE_INKS))
     scores = alt.LayerChart(

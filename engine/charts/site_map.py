@@ -117,9 +117,11 @@ def _marks(standing: Standing, positions: Ints, points: Floats) -> pd.DataFrame:
 @layout
 def _map(frame: Frame, is_wide: bool) -> alt.LayerChart:
     # Named, or Altair would move the shapes to the top level, where the page's own rows replace them.
-    sea = alt.Chart(alt.InlineData([frame.sea()], name="sea")).mark_geoshape(fill="#5b9bd5", opacity=0.1, stroke=None)
+    sea = alt.Chart(alt.InlineData([frame.sea()], name="sea")).mark_geoshape(
+        fill="#5b9bd5", opacity=0.1, stroke=None, aria=False
+    )
     land = alt.Chart(alt.InlineData([frame.land()], name="land")).mark_geoshape(
-        fill="#b8a98a", fillOpacity=0.26, stroke=MUTED, strokeWidth=0.5
+        fill="#b8a98a", fillOpacity=0.26, stroke=MUTED, strokeWidth=0.5, aria=False
     )
     place = {"longitude": "x:Q", "latitude": "y:Q"}
     key = alt.Legend(title=t("Grade"), orient="bottom", titleOrient="left", offset=4, columnPadding=8)

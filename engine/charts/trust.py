@@ -37,7 +37,11 @@ def errors(validation: Validation) -> Figure:
 @layout
 def _errors(title: str, count: int) -> alt.LayerChart:
     bars = rows("errors").encode(
-        x=alt.X("error:Q", title=t("{measure} (lower is better)", measure=title), axis=alt.Axis(tickCount=4)),
+        x=alt.X(
+            "error:Q",
+            title=t("{measure} (lower is better)", measure=title),
+            axis=alt.Axis(tickCount=4, titleAnchor="end"),
+        ),
         y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=200)),
     )
     colour = alt.when("datum.ours").then(alt.value(ACCENT)).otherwise(alt.value(MUTED))

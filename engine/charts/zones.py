@@ -25,9 +25,13 @@ _FINE = 96  # points along each side of the drawn relief
 
 
 def zone_colours(labels: tuple[str, ...]) -> alt.Color:
-    columns = alt.ExprRef("width < 520 ? 1 : 2")
     key = alt.Legend(
-        title=None, orient="top", columns=columns, labelLimit=alt.ExprRef("min(340, width - 10)"), symbolStrokeWidth=0
+        title=None,
+        orient="top",
+        columns=alt.ExprRef("width < 520 ? 1 : 2"),
+        labelExpr="width < 520 ? split(datum.label, ' · ') : datum.label",  # cut short, a name would lose its "high" or "low"
+        labelLimit=340,
+        symbolStrokeWidth=0,
     )
     legend = key if len(labels) > 1 else None
     return alt.Color("zone:N", scale=alt.Scale(domain=labels, range=ZONE_COLOURS[: len(labels)]), legend=legend)

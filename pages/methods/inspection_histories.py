@@ -53,7 +53,7 @@ def render(view: View) -> None:
             }
             for key, use in uses.items()
         }
-        st.table(pd.DataFrame(shown).T, border="horizontal")
+        st.table(pd.DataFrame(shown).T.rename_axis(t("History")), border="horizontal")
         st.caption(
             t(
                 "AUC alone is the chance that a failed batch had the riskier history: 0.5 is no better than a coin. An unseen key starts from the overall failure share."

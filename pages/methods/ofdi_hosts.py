@@ -87,20 +87,23 @@ def _table(view: View, hosts: Hosts, ranking: HostRanking) -> None:
     columns = {
         "places": ranking.places(),
         "host": ranking.names,
-        **({"zone": atlas.zones_in_words(hosts.values[ranking.order], closeness())} if atlas else {}),
         "score": score,
         "low": low,
         "high": high,
         "grade": np.array(grade_legend(model))[model.grades.of(ranking.scores)],
+        **({"zone": atlas.zones_in_words(hosts.values[ranking.order], closeness())} if atlas else {}),
     }
     figure = partial(
         st.column_config.NumberColumn, format="percent" if model.spec.target.kind == "probability" else "localized"
     )
+    unit = str(model.spec.target.unit)
     headings: dict[str, Any] = {
         "places": t("Possible places"),
         "host": t("Host"),
         "zone": t("Zone"),
-        "score": figure(axis_title(model.spec)),
+        "score": figure(
+            t("{name} ({unit})", name=t("Score"), unit=unit) if unit else t("Score"), help=axis_title(model.spec)
+        ),
         "low": figure(t("90% from")),
         "high": figure(t("90% to")),
         "grade": t("Grade"),

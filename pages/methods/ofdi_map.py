@@ -45,7 +45,7 @@ def map_size(view: View) -> None:
         }
         for trial in sweep.trials
     }
-    st.table(pd.DataFrame(figures).T, border="horizontal")
+    st.table(pd.DataFrame(figures).T.rename_axis(t("Map size")), border="horizontal")
     st.caption(
         t(
             "Quantisation error is a host's mean distance from its cell. Topographic error is the share of hosts whose two nearest cells are not neighbours."

@@ -54,7 +54,7 @@ def render(view: View) -> None:
         t("Mean absolute error"): means["error"].map(lambda error: number(error, 3)),
         t("Right grade"): means["right"].map("{:.0%}".format),
     }
-    st.table(pd.DataFrame(shown).rename_axis(None), border="horizontal")
+    st.table(pd.DataFrame(shown).rename_axis(t("Model")), border="horizontal")
     _one_trial(view, trials)
 
 

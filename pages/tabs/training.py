@@ -81,6 +81,6 @@ def _finished(view: View) -> None:
         for key, predictor in stages.items()
         if predictor and key in model.validation.accuracy
     }
-    st.table(pd.DataFrame(found).T, border="horizontal")
+    st.table(pd.DataFrame(found).T.rename_axis(t("Model")), border="horizontal")
     if model.search_only:
         st.caption(t("The first line is what the swarm or the GA reached alone."))
