@@ -13,8 +13,8 @@ from engine.lab.knobs import KNOBS
 from engine.lab.methods import PRESETS, TITLES, active_settings, changed, parse_method
 from engine.optimizers.run import Method
 
+from ..parts.binding import bound
 from ..parts.view import carry_to_study
-from ..parts.widgets import bound
 from .state import MOST_CONTENDERS, Lab
 
 
@@ -80,13 +80,13 @@ def _knob(lab: Lab, name: str, value: Any) -> None:
         )
     else:
         widget, options = st.select_slider, options | {"options": stops, "format_func": knob.show}
-    bound(
-        widget,
-        f"lab:{lab.chosen}:{name}",
-        value,
-        lambda new: lab.replace(changed(lab.method, **{name: new})),
-        **options,
-    )
+    owner = lab.chosen, lab.method.kind
+
+    def turn(new: Any) -> None:
+        if owner == (lab.chosen, lab.method.kind):  # a slow page may still show the last contender's settings
+            lab.replace(changed(lab.method, **{name: new}))
+
+    bound(widget, f"lab:{owner}:{name}", value, turn, **options)
 
 
 def use_in_study(lab: Lab, method: Method, place: str) -> None:

@@ -10,8 +10,8 @@ from engine.lab.preparation import FEWEST_ROWS
 from engine.studies import studies
 
 from ..parts.address import SIMULATED
+from ..parts.binding import bound
 from ..parts.sources import source_choices
-from ..parts.widgets import bound
 from .state import MOST_EVALUATIONS, MOST_SEEDS, Lab
 
 _MOST_MEGABYTES = 50

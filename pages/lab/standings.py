@@ -17,7 +17,8 @@ from engine.lab.tables import duels_table, fairness, standings_table
 from engine.lab.trial import Ground
 from engine.progress import Curve
 
-from ..parts.widgets import bound, chart, plain
+from ..parts.binding import bound
+from ..parts.widgets import chart, plain
 from .live import results, wait_briefly, while_running
 from .state import Lab
 

@@ -14,6 +14,7 @@ from engine.features.mamdani_stage import Surface
 from engine.grades import LETTERS
 from engine.i18n import t
 
+from ..parts.binding import bound
 from ..parts.view import View
 from ..parts.widgets import chart, plain
 
@@ -37,17 +38,21 @@ def render(view: View) -> None:
         st.session_state["fuzzy-followed"] = view.scenario
         if st.session_state.get("fuzzy-history") not in keys:
             st.session_state["fuzzy-history"] = keys[0]
-        key = st.pills(
+        key = st.session_state["fuzzy-history"]
+        bound(
+            st.pills,
+            "fuzzy-history",
+            key,
+            lambda chosen: st.session_state.update({"fuzzy-history": chosen}),
             t("History"),
             keys,
             format_func=names.__getitem__,
             required=True,
-            key="fuzzy-history",
             label_visibility="collapsed",
         )
         editing = st.toggle(t("Edit the rules"), key="fuzzy-editing")
     rules: RuleBase = _editor(view) if editing else view.loaded.settings.fuzzy
-    batches, share = view.values[list(pairs[key or keys[0]])]
+    batches, share = view.values[list(pairs[key])]
     guarded = view.loaded.settings.recipe == "recommended" and not rules.gaps()
     system, cells = _surface(rules, guarded)
     st.markdown(_sentence(rules, system, batches, share))

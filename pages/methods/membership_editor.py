@@ -16,8 +16,9 @@ from engine.studies.expert import stated_weights
 from engine.tables.spec import Indicator, Membership
 from engine.tables.stops import span, stops
 
+from ..parts.binding import bound
 from ..parts.view import View
-from ..parts.widgets import bound, chart, plain
+from ..parts.widgets import chart, plain
 from .picking import clickable_chart
 
 _SCROLLS_FROM = 16  # indicators
@@ -32,9 +33,11 @@ def membership_editor(view: View, with_weights: bool) -> None:
         return
     key = f"membership-{view.study.key}"
     columns = {view.spec.indicators[position].column: position for position in terms}
-    if st.session_state.get(key) not in columns:
-        st.session_state[key] = next(iter(columns))
-    position = columns[st.session_state[key]]
+    position = columns.get(st.session_state.get(key, ""), next(iter(terms)))
+
+    def choose(column: str) -> None:
+        st.session_state[key] = column
+
     term, indicator = terms[position], view.spec.indicators[position]
     membership = view.settings.memberships.get(indicator.column, term.membership)
     left, right = st.columns(2, gap="medium")
@@ -42,9 +45,7 @@ def membership_editor(view: View, with_weights: bool) -> None:
         st.markdown("**" + t("Membership of “best”, from 0 to 1") + "**")
         with st.container(height=430 if len(terms) >= _SCROLLS_FROM else "content", border=False):
             figure = all_shapes(view.model, view.values, position)
-            clickable_chart(
-                figure, f"{key}-shapes", position, lambda row: st.session_state.update({key: view.spec.columns[row]})
-            )
+            clickable_chart(figure, f"{key}-shapes", position, lambda row: choose(view.spec.columns[row]))
         st.caption(t("The dot is this case, and the grey bars are the table's rows. Click a row to edit its shape."))
         if view.model.validation and view.loaded.settings.recipe == "recommended":
             st.caption(
@@ -54,7 +55,16 @@ def membership_editor(view: View, with_weights: bool) -> None:
             )
     with right:
         names = {column: str(view.spec.indicators[place].name) for column, place in columns.items()}
-        st.selectbox(t("Indicator"), list(names), format_func=names.__getitem__, key=key, label_visibility="collapsed")
+        bound(
+            st.selectbox,
+            key,
+            indicator.column,
+            choose,
+            t("Indicator"),
+            list(names),
+            format_func=names.get,
+            label_visibility="collapsed",
+        )
         chart(one_shape(indicator, membership, _bars(view.cases, position), view.values[position]))
         _shape_controls(view, position, membership)
         if not term.trusted:
@@ -100,12 +110,10 @@ def _shape_controls(view: View, position: int, membership: Membership) -> None:
     )
     if not has_middle:
         return
-    # The value given here only makes it a slider with two handles.
     rests = _rests(indicator, points)
     slider = partial(
         st.select_slider,
         options=rests,
-        value=(rests[0], rests[-1]),
         format_func=lambda value: plain(value_text(indicator, value)),
     )
     outer, inner = (points[0], points[-1]), points[1:-1]

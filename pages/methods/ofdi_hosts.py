@@ -16,9 +16,10 @@ from engine.i18n import msg, t
 from engine.studies.ofdi_zoning import host_positions
 
 from ..parts.background import background
+from ..parts.binding import bound
 from ..parts.tab import Tab
 from ..parts.view import View
-from ..parts.widgets import bound, chart, plain
+from ..parts.widgets import chart, plain
 from .ofdi_shared import closeness, has_hosts, hosts_of
 
 
@@ -74,7 +75,6 @@ def _host_picker(view: View, hosts: Hosts) -> None:
         move,
         label,
         sorted(range(len(hosts.names)), key=hosts.names.__getitem__),
-        index=None,
         format_func=hosts.names.__getitem__,
         placeholder=label,
         label_visibility="collapsed",

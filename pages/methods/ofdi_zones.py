@@ -14,10 +14,11 @@ from engine.i18n import language, msg, t
 from engine.records import Floats
 from engine.studies.ofdi_zoning import FEWEST_HOSTS, MOST_ZONES
 
+from ..parts.binding import bound
 from ..parts.loaded import Loaded
 from ..parts.tab import Tab
 from ..parts.view import View
-from ..parts.widgets import bound, chart, plain
+from ..parts.widgets import chart, plain
 from .ofdi_map import map_size, relief
 from .ofdi_shared import closeness, has_hosts, hosts_of, listed_hosts
 

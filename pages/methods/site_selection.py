@@ -10,9 +10,10 @@ from engine.charts.memberships import evaluation_matrix
 from engine.features.pca import Components
 from engine.i18n import msg, t
 
+from ..parts.binding import bound
 from ..parts.tab import Tab
 from ..parts.view import View
-from ..parts.widgets import bound, chart
+from ..parts.widgets import chart
 from .membership_editor import membership_editor
 from .network_steps import Steps, choose_step, stopping, weight_matrices
 from .site_selection_ranking import standing_of

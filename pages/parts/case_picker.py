@@ -5,8 +5,8 @@ import streamlit as st
 from engine.grades import LETTERS
 from engine.i18n import t
 
+from .binding import bound
 from .view import View
-from .widgets import bound
 
 _LISTED = 3_500  # a longer list is searched on the server
 _MATCHES = 200

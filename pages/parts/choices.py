@@ -10,8 +10,8 @@ import streamlit as st
 from engine.i18n import language
 from engine.tables.spec import Spec
 
+from .binding import bound
 from .view import View
-from .widgets import bound
 
 V = TypeVar("V")
 

@@ -17,6 +17,7 @@ from engine.tables.template import template
 from engine.training import prepare
 
 from .address import SIMULATED
+from .binding import bound
 from .sources import PUBLIC, open_source
 from .upload_file import Incoming, cell_editor, file_input, reading_choices, show_notes, table_input
 from .upload_spec import Draft, spec_form
@@ -116,14 +117,14 @@ def _propose(view: View, draft: Draft, outcome: str) -> None:
 def _outcome_choice(view: View, draft: Draft, table: Table) -> None:
     if draft.spec is None:  # a corrected cell may have put it right
         _propose(view, draft, draft.outcome)
-    key, options = f"{draft.key}:outcome", ["", *table.columns]
-    st.selectbox(
+    bound(
+        st.selectbox,
+        f"{draft.incoming.key}:outcome",
+        draft.outcome,
+        lambda outcome: _propose(view, draft, outcome),
         t("Outcome to learn"),
-        options,
-        options.index(draft.outcome) if draft.outcome in options else 0,
+        ["", *table.columns],
         format_func=lambda name: name or t("None: score by weights, unvalidated"),
-        key=key,
-        on_change=lambda: _propose(view, draft, st.session_state[key]),
     )
     show_notes(draft.notes)
 

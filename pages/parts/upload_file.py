@@ -16,6 +16,7 @@ from engine.tables.grid import ENCODINGS, is_workbook, sheet_names, unpacked_byt
 from engine.tables.read import Reading, Table, read_table
 from engine.workspace_limits import allowance
 
+from .binding import bound
 from .visitor import owner
 from .widgets import plain
 
@@ -83,17 +84,15 @@ def reading_choices(incoming: Incoming) -> None:
         return
     now, table = incoming.reading, incoming.table
 
+    def control(widget: Callable[..., Any], field: str, value: Any, /, *args: Any, **options: Any) -> None:
+        def read(new: Any) -> None:
+            incoming.read(incoming.reading.but(**{field: new or None}))
+
+        bound(widget, f"{incoming.key}:{field}", value, read, *args, placeholder=t("Automatic"), **options)
+
     def choose(field: str, label: str, names: dict[str, str], shown: str | None = None) -> None:
-        key, options = f"{incoming.key}:{field}", [*([] if shown else [None]), *names]
-        st.selectbox(
-            label,
-            options,
-            options.index(shown or getattr(now, field)),
-            format_func=lambda value: names.get(value or "", t("Automatic")),
-            placeholder=t("Automatic"),
-            key=key,
-            on_change=lambda: incoming.read(now.but(**{field: st.session_state[key]})),
-        )
+        offered = names if shown else {"": t("Automatic"), **names}
+        control(st.selectbox, field, shown or getattr(now, field) or "", label, list(offered), format_func=offered.get)
 
     sheets = table.sheets if table else sheet_names(incoming.content)
     if len(sheets) > 1:
@@ -104,15 +103,7 @@ def reading_choices(incoming: Incoming) -> None:
             choose("encoding", t("Text encoding"), {name: name.upper() for name in ENCODINGS})
         choose("decimal", t("Decimal mark"), {"point": "1,234.5", "comma": "1.234,5"})
         choose("dates", t("Dates"), {"day-first": t("Day first"), "month-first": t("Month first")})
-        key = f"{incoming.key}:header"
-        st.number_input(
-            t("Line of column names"),
-            min_value=1,
-            value=now.header_line,
-            placeholder=t("Automatic"),
-            key=key,
-            on_change=lambda: incoming.read(now.but(header_line=st.session_state[key])),
-        )
+        control(st.number_input, "header_line", now.header_line, t("Line of column names"), min_value=1, value=None)
 
 
 def show_notes(notes: Sequence[Text]) -> None:

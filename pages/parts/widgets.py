@@ -9,6 +9,8 @@ import streamlit as st
 
 from engine.charts.figure import Figure
 
+from .binding import bound
+
 if TYPE_CHECKING:
     from .view import View
 
@@ -26,14 +28,6 @@ def chart(figure: Figure, **options: Any) -> Any:
     spec = figure.layout | {"datasets": dict(figure.data), "usermeta": {"embedOptions": {"renderer": "svg"}}}
     options.setdefault("width", "stretch")
     return st.vega_lite_chart(spec=spec, alt=figure.description, **options)
-
-
-def bound(
-    widget: Callable[..., Any], key: str, value: Any, change: Callable[[Any], object], /, *args: Any, **options: Any
-) -> None:
-    """Any Streamlit input that shows `value`, and hands each new one to `change`."""
-    st.session_state[key] = value  # on every run, as the browser never hears of one that was cut short
-    widget(*args, key=key, on_change=lambda: change(st.session_state[key]), **options)
 
 
 def setting_widget(view: "View", path: str, widget: Callable[..., Any], *args: Any, **options: Any) -> None:

@@ -8,6 +8,7 @@ from engine.workshop import door, link
 from engine.workshop.door import Presenter
 from engine.workspace_limits import GUEST
 
+from ..parts.binding import bound
 from ..parts.outcome import attempt, show_refusal
 from ..parts.widgets import plain
 from .frame import rerun_on
@@ -58,14 +59,15 @@ def show_room(presenter: Presenter) -> None:
 
 def _address(presenter: Presenter, address: str) -> None:
     listed = link.addresses()
-    st.session_state["address"] = address or None
-    st.selectbox(
+    bound(
+        st.selectbox,
+        "address",
+        address or None,
+        lambda chosen: attempt("address", link.choose_address, presenter, chosen or ""),
         t("Address in the link"),
         list(dict.fromkeys([*listed, *filter(None, [address])])),
         format_func=lambda choice: f"{choice} ({listed[choice]})" if listed.get(choice) else choice,
-        key="address",
         accept_new_options=True,
-        on_change=lambda: attempt("address", link.choose_address, presenter, st.session_state["address"] or ""),
         help=t(
             "Pick the network that the phones are on, or type a name. Choose before a vote: under another address a phone counts as a new guest."
         ),

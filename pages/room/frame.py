@@ -10,8 +10,8 @@ import streamlit as st
 from engine.i18n import language, t
 from engine.model import Model
 
+from ..parts.binding import bound
 from ..parts.gate import PULSE_PATH, pulse
-from ..parts.widgets import bound
 
 STYLE = Path(__file__).with_name("room.css")
 _pulse = st.components.v2.component("riskdial_pulse", js=Path(__file__).with_name("pulse.js").read_text("utf-8"))

@@ -10,9 +10,10 @@ from engine.i18n import language, t
 from engine.workshop.door import Presenter
 from engine.workshop.stage import Stage, last_stage, share, shared, story_changes, story_dials
 
+from ..parts.binding import bound
 from ..parts.dials import dial_panel
 from ..parts.view import View
-from ..parts.widgets import bound, plain
+from ..parts.widgets import plain
 
 _clicker = st.components.v2.component("riskdial_clicker", js=Path(__file__).with_name("clicker.js").read_text("utf-8"))
 

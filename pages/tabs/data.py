@@ -21,6 +21,7 @@ from engine.tables.write import to_excel_csv, to_xlsx
 
 from ..parts.address import SIMULATED
 from ..parts.background import slot, watch, workers
+from ..parts.binding import bound
 from ..parts.sources import PUBLIC, source_choices
 from ..parts.tab import Tab
 from ..parts.upload import draft_flow, draft_of, edit_current, new_table
@@ -77,24 +78,26 @@ def _chooser(view: View) -> None:
     study = view.study.key
     names, key, attempt = source_choices(study, downloadable=True), f"source:{study}", f"download:{study}"
 
-    def choose(source: str | None = None) -> None:
-        st.session_state[key] = source or st.session_state[key]
+    def choose(source: str) -> None:
+        st.session_state[key] = source
         st.session_state.pop(attempt, None)
         workers().release(slot(attempt))
-        if st.session_state[key] == PUBLIC and not is_downloaded(study):
+        if source == PUBLIC and not is_downloaded(study):
             st.session_state[attempt] = secrets.token_hex(8)
         else:
-            view.use_source(st.session_state[key])
+            view.use_source(source)
 
     if not view.job or key not in st.session_state:
         st.session_state[key] = view.source if view.source in names else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
+        bound(
+            st.selectbox,
+            key,
+            st.session_state[key],
+            choose,
             t("Table in use"),
             list(names),
             format_func=names.__getitem__,
-            key=key,
-            on_change=choose,
             placeholder=t("None"),
         )
         if view.source == SIMULATED and PUBLIC in names:

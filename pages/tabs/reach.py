@@ -12,7 +12,7 @@ from engine.analysis.seek import MOST_PLANS, Answer, Plan, seek
 from engine.cases import Cases
 from engine.display import value_text
 from engine.grades import LETTERS
-from engine.i18n import language, msg, t
+from engine.i18n import msg, t
 from engine.records import Floats
 from engine.tables.spec import Indicator
 from engine.tables.stops import significant, stops
@@ -156,13 +156,8 @@ def _limit(view: View, indicator: Indicator) -> Limit:
 
 def _range(view: View, name: str, indicator: Indicator) -> tuple[float, float]:
     labels = {value: plain(value_text(indicator, value)) for value in stops(indicator).tolist()}
-    # This slider has two handles only if it is given a pair as its `value`, which `kept` does not do.
-    memory = state_key(view, name)
-    ends: tuple[float, float] = st.session_state.get(memory, (min(labels), max(labels)))
-    st.session_state[memory] = ends = st.select_slider(
-        plain(indicator.name), list(labels), ends, labels.__getitem__, key=f"{memory}-{language()}"
-    )
-    return ends
+    ends = min(labels), max(labels)
+    return kept(view, name, ends, st.select_slider, plain(indicator.name), list(labels), format_func=labels.get)
 
 
 TAB = Tab("reach", msg("Reach a grade"), render, live=True)

@@ -18,13 +18,14 @@ from engine.workspace import Saved
 from engine.workspace_limits import upload_megabytes
 
 from ..parts.address import SIMULATED
+from ..parts.binding import bound
 from ..parts.deferred import in_this_language
 from ..parts.outcome import attempt, show_refusal
 from ..parts.scenario_row import scenario_row
 from ..parts.tab import Tab
 from ..parts.view import View
 from ..parts.visitor import owner, workspace
-from ..parts.widgets import bound, chart, plain
+from ..parts.widgets import chart, plain
 from .reach import applied_plan
 
 _PER_PAGE = 8

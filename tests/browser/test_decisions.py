@@ -2,8 +2,9 @@ import re
 
 import pandas as pd
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from .actions import open_tab, score, select, settled, type_value
+from .actions import at_rest, open_tab, score, select, settled, type_value
 
 
 def pick(page, panel, label, option):
@@ -77,3 +78,40 @@ def test_a_shock_goes_on_the_dials_and_on_every_row(visit):
         stress.get_by_role("button", name="Download every row as CSV").click()
     rows = pd.read_csv(download.value.path())
     assert (len(rows), (rows["grade_after"] > rows["grade_before"]).sum()) == (400, int(worse))
+
+
+def test_a_late_answer_does_not_undo_a_newer_choice(visit):
+    page, queued, is_slow = visit("supply-chain"), [], False
+
+    def relay(browser):
+        server = browser.connect_to_server()
+        server.on_message(lambda message: queued.append((browser, message)) if is_slow else browser.send(message))
+
+    def deliver(count):
+        for browser, message in queued[:count]:
+            browser.send(message)
+        del queued[:count]
+
+    def unlock(name):
+        """Gives how many messages are waiting, once the server has answered."""
+        reach.get_by_role("button", name=f"Remove {name}").click()
+        answered = len(queued)
+        while not any(ForwardMsg.FromString(message).HasField("script_finished") for _, message in queued[answered:]):
+            page.wait_for_timeout(20)
+        return len(queued)
+
+    page.route_web_socket("**/stream", relay)
+    page.reload()
+    reach = open_tab(settled(page), "Reach a grade")
+    reach.get_by_text("Limits and effort").click()
+    expect(reach.get_by_text("Locked indicators: 8 of 23")).to_be_visible()
+    at_rest(settled(page))
+    is_slow = True
+    first_answer = unlock("Political risk")
+    unlock("Average tariff")
+    deliver(first_answer)
+    expect(reach.get_by_text("Locked indicators: 7 of 23")).to_be_visible()
+    unlock("Trade disputes")
+    is_slow = False
+    deliver(len(queued))
+    expect(reach.get_by_text("Locked indicators: 5 of 23")).to_be_visible()
