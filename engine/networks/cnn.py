@@ -56,6 +56,8 @@ class Cnn(Network):
         population, rows = len(second), arranged.shape[-1]
         if arranged.ndim == 5:  # one product serves the whole population
             sides = arranged.reshape(2, 3, 3, -1)
+            if backend(first) is not np:  # left to broadcast it, torch would transpose and copy every product
+                first = first.expand(3, -1, -1)
         else:
             first = first.reshape(FIRST_KERNELS, population, 1, 3)
             sides = backend(arranged).moveaxis(arranged, 0, 2).reshape(2, 3, 1, population, 3, -1)
