@@ -16,10 +16,13 @@ def score(page):
 
 
 def open_tab(page, name):
-    tab = page.get_by_role("tab", name=name, exact=True)
+    """Wait for its contents too. Until they come, the last tab's are still there, and about to be removed."""
+    tab, panel = (page.get_by_role(role, name=name, exact=True) for role in ("tab", "tabpanel"))
     tab.click()
     expect(tab).to_have_attribute("aria-selected", "true")
-    return page.get_by_role("tabpanel", name=name, exact=True)
+    expect(panel).not_to_be_empty()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    return panel
 
 
 def type_value(page, indicator, value):
