@@ -75,6 +75,7 @@ def test_a_heat_map_cell_and_a_tuned_winner_become_contenders_and_a_flight_plays
     expect(page).to_have_url(re.compile("w%3D0.3"))
     assert methods_in_url(page) == "pso:w=1.2;pso:w=0.3,c2=2"
 
+    expect(page.get_by_role("radio", name="B", exact=True)).to_be_checked()
     page.get_by_role("radio", name="A", exact=True).click()
     page.get_by_role("tab", name="Tune for me").click()
     expect(page.get_by_text("settings of PSO (A)")).to_be_visible()
