@@ -92,17 +92,19 @@ def _count(lab: Lab, name: str, label: str, help: str, low: int, high: int | Non
 
 
 def opener(lab: Lab) -> None:
-    key = f"lab:file:{st.session_state.setdefault('lab:files', 0)}"
+    count = st.session_state.setdefault("lab:files", 0)
+    key = f"lab:file:{count}"
 
     def read() -> None:
-        st.session_state["lab:files"] += 1  # empties the uploader, so that the same file can be opened again
-        st.session_state["lab:opener"] = False
+        if st.session_state["lab:files"] != count:  # a late report of a file that has been read
+            return
         try:
             lab.opened, lab.problem = open_comparison(st.session_state[key].getvalue()), None
         except InputError as error:
             lab.problem = error.text
+        st.session_state["lab:files"] += 1  # new keys close the box and empty it, so the same file can be opened again
 
-    with st.popover(t("Open a comparison"), key="lab:opener", on_change="rerun"):
+    with st.popover(t("Open a comparison"), key=f"lab:opener:{count}"):
         st.file_uploader(
             t("A JSON file from this page or from the compare command"),
             "json",

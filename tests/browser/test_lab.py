@@ -113,6 +113,7 @@ def test_the_lab_opens_what_compare_wrote_and_refuses_damage(visit, command, tmp
         page.locator("input[type=file]").set_input_files(tmp_path / name)
         expect(page.get_by_text(text)).to_be_visible()
         expect(page.locator("input[type=file]")).to_have_count(0)
+    expect(verdict(page)).to_have_count(1)  # the live comparison's stays until the run has ended
     expect(verdict(page)).to_contain_text("粒子群 (A) 的训练误差低于 随机搜索 (B)")
     page.get_by_role("button", name="继续调整这些方案").click()
     expect(page).to_have_url(re.compile("evaluations=1600"))
