@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import InputError
+from engine.i18n import Text
 
 from .widgets import plain
 
@@ -20,6 +21,11 @@ def attempt(place: str, action: Callable[..., object], *args: Any) -> None:
         st.session_state.pop(f"refusal:{place}", None)
 
 
+def refusal(place: str) -> Text | None:
+    reason: Text | None = st.session_state.get(f"refusal:{place}")
+    return reason
+
+
 def show_refusal(place: str) -> None:
-    if reason := st.session_state.get(f"refusal:{place}"):
+    if reason := refusal(place):
         st.error(plain(reason))

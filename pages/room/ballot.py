@@ -6,7 +6,7 @@ from engine.i18n import t
 from engine.workshop import panel
 from engine.workshop.door import Guest
 
-from ..parts.outcome import attempt, show_refusal
+from ..parts.outcome import attempt, refusal, show_refusal
 from ..parts.widgets import plain
 
 
@@ -27,7 +27,9 @@ def show_ballot(guest: Guest) -> None:
         t("How much does each indicator matter? 1 is hardly at all, and 5 is very much. Your ratings are anonymous.")
     )
     feedback, own = _feedback(sittings[-2], guest) if len(sittings) > 1 else {}, sitting.vote_of(guest)
-    keys = {item.key: f"mark-{sitting.id}-{place}" for place, item in enumerate(sitting.ballot.items)}
+    # The keys name the saved vote, so marks that differ from it have been sent since, and not by some older tab.
+    saved = "".join(str(own.get(item.key, 0)) for item in sitting.ballot.items)
+    keys = {item.key: f"mark-{sitting.id}-{saved}-{place}" for place, item in enumerate(sitting.ballot.items)}
 
     with st.form(f"ballot-{sitting.id}", border=False):
         for item, name in zip(sitting.ballot.items, sitting.ballot.names, strict=True):
@@ -42,30 +44,32 @@ def show_ballot(guest: Guest) -> None:
                 )
                 if item.key in feedback:
                     st.caption(feedback[item.key])
-        _receipt(sitting, len(own))  # above the button: below it, a phone's screen has ended
+        receipt = st.container()  # above the button: below it, a phone's screen has ended
         label = t("Revise my ratings") if own else t("Send my ratings")
-        # Not a callback: a server that has just restarted knows of none, and would drop the first vote.
-        if st.form_submit_button(label, key="send-vote", type="primary", width="stretch"):
-            attempt(
-                sitting.id, panel.vote, guest, sitting.id, {item: st.session_state[key] for item, key in keys.items()}
-            )
+        pressed = st.form_submit_button(label, key="send-vote", type="primary", width="stretch")
+    # A press is forgotten if its run is cut short, and a restarted server knows no callback. Sent marks always come again.
+    marks = {item: mark for item, key in keys.items() if (mark := st.session_state[key])}
+    if pressed or marks != own:
+        attempt(sitting.id, panel.vote, guest, sitting.id, marks)
+        if not refusal(sitting.id):
             st.rerun()
+    with receipt:
+        _receipt(sitting, len(own))
 
 
 def _receipt(sitting: panel.Sitting, rated: int) -> None:
     total = len(sitting.ballot.items)
-    with st.container():
-        show_refusal(sitting.id)
-        if rated == total:
-            st.success(t("Your ratings are in. You can revise them until the round closes."))
-        elif rated:
-            st.warning(
-                t(
-                    "Your ratings of {count} of the {total} indicators are in. Kendall's W counts only full ballots.",
-                    count=rated,
-                    total=total,
-                )
+    show_refusal(sitting.id)
+    if rated == total:
+        st.success(t("Your ratings are in. You can revise them until the round closes."))
+    elif rated:
+        st.warning(
+            t(
+                "Your ratings of {count} of the {total} indicators are in. Kendall's W counts only full ballots.",
+                count=rated,
+                total=total,
             )
+        )
 
 
 def _feedback(sitting: panel.Sitting, guest: Guest) -> dict[str, str]:

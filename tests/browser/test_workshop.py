@@ -2,6 +2,7 @@ import sys
 
 import pandas as pd
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from benchmarks.serving import serve
 
@@ -50,6 +51,46 @@ def exported(presenter, number):
         press(presenter, "Export votes")
     assert started.value.suggested_filename == f"delphi-round-{number}.csv"
     return sorted(pd.read_csv(started.value.path(), index_col=0).T.to_numpy().tolist())
+
+
+def test_a_vote_counts_although_its_press_is_lost_and_an_older_tab_does_not_undo_it(own_home, browse):
+    def without_presses(browser):
+        """As when a newer request cuts the vote's run short."""
+        server = browser.connect_to_server()
+
+        def forward(message):
+            request = BackMsg.FromString(message)
+            for widget in request.rerun_script.widget_states.widgets:
+                if widget.id.endswith("send-vote"):
+                    widget.trigger_value = False
+            server.send(request.SerializeToString())
+
+        browser.on_message(forward)
+
+    with serve(own_home, command=REHEARSAL) as server:
+        presenter = browse(f"{server.url}/workshop")
+        press(presenter, "Open the room")
+        guest = browse(presenter.get_by_test_id("stCode").inner_text().strip(), **PHONE)
+        go_to(presenter, "Delphi")
+        press(presenter, "Open round 1")
+        guest.route_web_socket("**/stream", without_presses)
+        older = guest.context.new_page()
+        older.goto(guest.url)
+        rate(older, [1])
+        press(older, "Send my ratings")
+        expect(older.get_by_text("Your ratings of 1 of the 23")).to_be_visible()
+        guest.reload()
+        form = guest.get_by_test_id("stForm")
+        for ratings in ([5], [2, 3], [5, 3], [2, 3], [4, 1, 1]):
+            before = form.get_by_test_id("stElementContainer").first.get_attribute("class")
+            for row, rating in enumerate(ratings):
+                form.get_by_role("radiogroup").nth(row).get_by_role("radio").nth(rating - 1).set_checked(True)
+            press(guest, "my ratings")
+            expect(form.get_by_test_id("stElementContainer").first).not_to_have_class(before)  # it names the saved vote
+            idle(guest)
+        go_to(older, "简体中文")
+        expect(older.get_by_role("button", name="my ratings")).to_have_count(0)
+        expect(idle(older).get_by_test_id("stForm").get_by_role("radio", checked=True)).to_have_text(["4", "1", "1"])
 
 
 def test_a_presenter_and_three_guests(own_home, browse):
