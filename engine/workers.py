@@ -32,7 +32,7 @@ _REPORT_SECONDS = 0.05
 _MOST_CURVE_POINTS = 200
 _KEPT_SLOTS = 500
 # Dials come first. At the very lowest priority, though, any other busy program would all but stop the training.
-_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 7)
+_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
